@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.25)
+project(shapewright VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(hwy REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
+
+# One library per folder. Each may use only those before it.
+set(previous fmt::fmt nlohmann_json::nlohmann_json)
+foreach(folder core/dims core/graph core/primitives core/infer core/ops core/formats core/plan
+               core/runtime core/symbol core/report core/script core/model
+               kernels/scalar kernels/reference kernels/cpu)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  if(sources)
+    get_filename_component(name ${folder} NAME)
+    add_library(shapewright_${name} STATIC ${sources})
+    target_include_directories(shapewright_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_link_libraries(shapewright_${name} PUBLIC ${previous})
+    set(previous shapewright_${name})
+  endif()
+endforeach()
+if(TARGET shapewright_cpu)
+  target_link_libraries(shapewright_cpu PUBLIC hwy::hwy Threads::Threads)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS native/cli/*.cc)
+if(sources)
+  add_executable(shapewright ${sources})
+  target_link_libraries(shapewright PRIVATE ${previous} CLI11::CLI11)
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS tests/*_test.cc tests/support/*.cc)
+add_executable(shapewright_tests ${sources})
+target_compile_options(shapewright_tests PRIVATE -O0)
+target_link_libraries(shapewright_tests PRIVATE ${previous} GTest::gmock GTest::gtest_main)

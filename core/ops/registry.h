@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "core/graph/diagnostic.h"
+#include "core/graph/operation.h"
+#include "core/infer/rule.h"
+#include "core/ops/schema.h"
+
+namespace shapewright {
+
+// A Rule that can also declare itself. core/ops/family.h makes one from each operator struct.
+class DeclaredRule : public Rule {
+ public:
+  virtual std::unique_ptr<DeclaredRule> Clone() const = 0;
+  virtual void Declare(Schema<false>& schema) = 0;
+  std::unique_ptr<Rule> With(const Attributes& attributes, DimPool& pool) const final;
+
+  const DeclaredRule* prototype = this;  // The registered rule, whose fields hold the defaults.
+};
+
+// The operators of one dialect: their schemas and their shape and type rules.
+class Registry {
+ public:
+  struct Entry {
+    OperatorInfo info;
+    std::unique_ptr<DeclaredRule> prototype;
+  };
+
+  void Add(std::unique_ptr<DeclaredRule> prototype);
+
+  const std::deque<Entry>& entries() const { return entries_; }
+  // By name or alias; null where there is none.
+  const Entry* Find(std::string_view name) const;
+  // "; did you mean `Convolution`?", or "".
+  std::string Suggest(std::string_view name) const;
+
+ private:
+  std::deque<Entry> entries_;
+  std::unordered_map<std::string_view, const Entry*> by_name_;
+};
+
+// Parses `attributes` for the operator, passing over those that it does not declare. A variadic
+// operator that lacks its count attribute gets `input_count` for it. Throws an Error whose message
+// continues "`conv1` ...": see `AtNode`.
+std::shared_ptr<const Operation> Instantiate(const Registry::Entry& entry, Attributes attributes,
+                                             size_t input_count);
+
+// The names among `attributes` that the operator does not declare, apart from `__such__` ones.
+std::vector<std::string> UndeclaredAttributes(const OperatorInfo& info,
+                                              const Attributes& attributes);
+
+// An operator that no registry knows. Its outputs stay open, and inference warns of it.
+std::shared_ptr<const Operation> UnknownOperation(std::string op, Attributes attributes,
+                                                  size_t input_count, size_t output_count);
+
+// An Error from `Instantiate`, with the node's name and place put in.
+Error AtNode(const Error& error, std::string_view node, Location location = {});
+
+}  // namespace shapewright

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/graph/graph.h"
+#include "core/symbol/symbol.h"
+
+namespace shapewright {
+
+// An attribute written the C++ way: {"kernel", {3, 3}}, {"no_bias", true}, {"act_type", "relu"}.
+struct Keyword : Attribute {
+  Keyword(std::string key, std::string text);
+  Keyword(std::string key, const char* text);
+  Keyword(std::string key, bool flag);
+  Keyword(std::string key, int number);
+  Keyword(std::string key, int64_t number);
+  Keyword(std::string key, double number);
+  Keyword(std::string key, std::initializer_list<DimSpec> tuple);
+};
+
+// A call of an operator, in full.
+struct Call {
+  std::string op{};  // A name or an alias. In lower case it is also the stem of an automatic name.
+  std::vector<Symbol> inputs{};
+  std::vector<std::pair<std::string, Symbol>> named_inputs{};
+  Attributes attributes{};       // One that the operator does not declare is an error.
+  Attributes user_attributes{};  // MXNet's `attr={...}`: kept, and never checked.
+  std::string name{};            // Empty for an automatic one.
+  std::string name_stem{};  // Overrides the stem: `mx.sym.random.normal` makes `_random_normal0`.
+};
+
+struct VariableOptions {
+  std::optional<ShapeSpec> shape{};
+  std::optional<DType> dtype{};
+  Attributes attributes{};
+};
+
+// Makes symbols, and holds what MXNet keeps in globals: the counters behind automatic names, the
+// name prefix and the attribute scope. Copies share that state, which is for one thread at a time.
+class Scope {
+ public:
+  Scope();
+  // The scope that made `symbol`.
+  static Scope Of(const Symbol& symbol);
+
+  Symbol Variable(std::string name, const VariableOptions& options = {});
+  // Inputs that are left out become variables called `<node>_<input>`.
+  Symbol Apply(Call call);
+  Symbol Apply(std::string op, std::vector<Symbol> inputs,
+               std::initializer_list<Keyword> attributes = {}, std::string name = "");
+  // The graph's outputs as a symbol of this scope.
+  Symbol Import(const Graph& graph);
+
+  // `with mx.name.Prefix(prefix):`, which also restarts the counters. An empty prefix gives
+  // `with mx.name.NameManager():`.
+  void PushNames(std::string prefix);
+  void PopNames();
+  // `with mx.AttrScope(...):`
+  void PushAttributes(const Attributes& attributes);
+  void PopAttributes();
+
+  // Where the nodes that are made from now on come from.
+  void SetOrigin(std::shared_ptr<const CallSite> origin);
+  // How many nodes this scope has made.
+  size_t node_count() const;
+
+ private:
+  explicit Scope(std::shared_ptr<ScopeState> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<ScopeState> state_;
+};
+
+}  // namespace shapewright
