@@ -1,0 +1,47 @@
+# Compiler and linker settings for every target.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+add_compile_options(-Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
+
+if(EMSCRIPTEN)
+  # LLVM 21 miscompiles contraction under -mrelaxed-simd, so the kernels fuse by hand.
+  add_compile_options(-fwasm-exceptions -msimd128 -ffp-contract=off)
+  add_link_options(-fwasm-exceptions)
+elseif(APPLE)
+  add_link_options(LINKER:-dead_strip)
+else()
+  add_link_options(LINKER:--gc-sections)
+endif()
+
+if(SHAPEWRIGHT_SANITIZE)
+  add_compile_options(-fsanitize=${SHAPEWRIGHT_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SHAPEWRIGHT_SANITIZE})
+endif()
+
+# Precompiles `ARGN` for `target`, and for targets that reuse them.
+function(shapewright_precompile target)
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  endif()
+  # A precompiled header holds absolute paths. ccache hashes this file in its place
+  # (pch_external_checksum), so that checkouts in different folders share their objects.
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/cmake_pch.hxx.pch.sum
+       CONTENT "${ARGN}")
+endfunction()
+
+set(SHAPEWRIGHT_STANDARD_HEADERS
+    <algorithm> <array> <charconv> <cmath> <deque> <functional> <map> <memory> <numeric> <optional>
+    <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector>)

@@ -1,0 +1,33 @@
+# The GoogleTest suite, from the same sources on every target. It runs in the repository's root.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS tests/*_test.cc tests/support/*.cc)
+add_library(shapewright_test_objects OBJECT ${sources})
+target_compile_options(shapewright_test_objects PRIVATE -O0)  # Tests compile longer than they run.
+target_link_libraries(shapewright_test_objects PUBLIC shapewright_model GTest::gmock hwy::hwy)
+shapewright_precompile(shapewright_test_objects
+                       ${SHAPEWRIGHT_STANDARD_HEADERS} <random> <fmt/format.h> <gmock/gmock.h>)
+
+enable_testing()
+function(add_suite name kernels)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE shapewright_test_objects ${kernels} GTest::gtest_main)
+  if(EMSCRIPTEN)
+    # -O1 skips wasm-opt, which would take minutes over the unoptimised tests.
+    target_link_options(${name} PRIVATE -O1 -sNODERAWFS -sEXIT_RUNTIME ${SHAPEWRIGHT_WASM_MEMORY})
+    set_target_properties(${name} PROPERTIES SUFFIX .cjs)
+  endif()
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+add_suite(shapewright_tests shapewright_cpu)
+if(EMSCRIPTEN)
+  add_suite(shapewright_tests_relaxed shapewright_cpu_relaxed)
+else()
+  # Each C++ file in tests/bench is a program, built only by name: bench_<file>.
+  file(GLOB benchmarks CONFIGURE_DEPENDS tests/bench/*.cc)
+  foreach(source IN LISTS benchmarks)
+    cmake_path(GET source STEM name)
+    add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(bench_${name} PRIVATE shapewright::shapewright)
+  endforeach()
+endif()

@@ -1,0 +1,13 @@
+# What the WebAssembly build, the npm package and the page need.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - emscripten=4.0.9
+  - nodejs>=22
+  - python=3.11
+  - cmake>=3.25
+  - ninja
+  - ccache
+  # Only their headers are used, which are the same for every target.
+  - libhwy=1.4
+  - fmt=12
+  - nlohmann_json=3.12
