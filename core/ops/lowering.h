@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/dims/dim.h"
+#include "core/graph/graph.h"
+#include "core/infer/inference.h"
+#include "core/primitives/builder.h"
+#include "core/primitives/functions.h"
+#include "core/primitives/program.h"
+
+namespace shapewright {
+
+// What an operator's `Lower` works with: a Builder that knows the inputs and outputs of one node.
+class Lowering : public Builder {
+ public:
+  Lowering(Program& program, const Graph& graph, const Inference& inference, bool training);
+
+  int input_count() const;
+  int output_count() const;
+  Value Input(int index = 0);
+  // The operator must have declared this input, and with these attributes.
+  Value Input(std::string_view name);
+  std::vector<Value> Inputs();
+  Dims OutputShape(int index = 0) const;
+  DType OutputType(int index = 0) const;
+  bool training() const { return training_; }
+
+  // Each is reshaped to its output's shape and cast to its dtype. Values past the visible outputs
+  // are dropped, and cost nothing.
+  void SetOutputs(Value output);
+  void SetOutputs(const std::vector<Value>& outputs);
+
+  // What stands for a value of the graph: a variable, or an output that has been set. Throws Error
+  // where its shape is open.
+  Value ValueOf(ValueId value);
+
+ private:
+  Dims ShapeOf(ValueId value) const;
+  DType TypeOf(ValueId value) const;
+
+  const Graph& graph_;
+  const Inference& inference_;
+  bool training_;
+  std::vector<Value> values_;
+};
+
+}  // namespace shapewright

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/dims/dim.h"
+#include "core/graph/dtype.h"
+#include "core/graph/tensor.h"
+#include "core/infer/inference.h"
+
+namespace shapewright {
+
+struct Binding;
+
+struct BindOptions {
+  // The shapes and dtypes of inputs. Its `params` is not read.
+  Given given{};
+  // The variables that stay the same from one forward to the next. Those that the graph lacks are
+  // passed over. The elements are shared, and a write through Tensor::mutable_* is seen by the next
+  // forward. A parameter that is not here but has a shape in `given` is an input.
+  TensorMap weights{};
+  // With a seed, missing weights and inputs are drawn from it. It also starts the sequence of the
+  // random operators, as 0 does without one.
+  std::optional<uint64_t> seed{};
+  bool training = false;
+  bool optimize = true;  // Without, nothing is fused: for telling a pass's fault from a kernel's.
+};
+
+struct TensorInfo {
+  std::string name;
+  Ints shape;
+  DType dtype = DType::kFloat32;
+};
+
+// For profiles: what one step of a forward does.
+struct StepInfo {
+  std::string node;
+  std::string primitive;
+  Ints shape;  // Of its output.
+};
+
+// A network bound to its input shapes, with all the memory that it needs to run. Network::Bind and
+// Symbol::Bind make one. It keeps alive whatever it uses.
+class Executor {
+ public:
+  explicit Executor(std::shared_ptr<Binding> binding);
+  Executor(Executor&&) noexcept;
+  Executor& operator=(Executor&&) noexcept;
+  ~Executor();
+
+  // Those that are read: a label that only a loss needs is not among them.
+  std::span<const TensorInfo> inputs() const;
+  std::span<const TensorInfo> outputs() const;
+
+  // Returns the outputs, in the order of `outputs()`. The next forward overwrites them. Throws
+  // Error, before any work, for an input that is unknown, missing, or of another shape or dtype; a
+  // variable that is not read is passed over. Allocates nothing, but after a write to a weight, or
+  // the first time that it draws an input or is given one of its own outputs.
+  std::span<const Tensor> Forward(const TensorMap& inputs = {});
+  // The same, calling `after_step` with a position in `Steps()`, so that the caller can time each.
+  std::span<const Tensor> Forward(const TensorMap& inputs,
+                                  const std::function<void(size_t step)>& after_step);
+  std::vector<StepInfo> Steps() const;
+
+  // Starts the sequence of the random operators again.
+  void Seed(uint64_t seed);
+  // What came from the seed: weights at bind, and inputs at the first forward that left them out.
+  const TensorMap& drawn_weights() const;
+  const TensorMap& drawn_inputs() const;
+  // Of the block that holds all the values between the inputs and the outputs.
+  size_t arena_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace shapewright
