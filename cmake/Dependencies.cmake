@@ -78,7 +78,7 @@ if(SHAPEWRIGHT_BUILD_TESTS)
     endif()
     set(INSTALL_GTEST OFF CACHE BOOL "")
     set(gtest_disable_pthreads ${EMSCRIPTEN} CACHE BOOL "")
-    enable_language(C)
+    set(CMAKE_POLICY_VERSION_MINIMUM 3.10)  # Debian's copy asks for a CMake that is deprecated.
     fetch(googletest google/googletest v1.17.0)
   endif()
 endif()

@@ -17,7 +17,7 @@ add_compile_options(-Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sec
 if(EMSCRIPTEN)
   # LLVM 21 miscompiles contraction under -mrelaxed-simd, so the kernels fuse by hand.
   add_compile_options(-fwasm-exceptions -msimd128 -ffp-contract=off)
-  add_link_options(-fwasm-exceptions)
+  add_link_options(-fwasm-exceptions -Wno-version-check)  # See tools/environments/binaryen.yml.
 elseif(APPLE)
   add_link_options(LINKER:-dead_strip)
 else()

@@ -1,8 +1,8 @@
-# The linters for C++ and Python. ESLint and tsc come from package.json.
+# The linters for C++ and Python. ESLint, Prettier and tsc come from package.json.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - clang-tools=21
+  - clang-format-21
+  - clang-tools=22 # From 22 on, clang-tidy skips system headers, which were most of its time.
   - python=3.11
   - ruff
   - mypy
-  - numpy

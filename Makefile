@@ -1,0 +1,150 @@
+# Each target installs the tools that it needs under build/env, from tools/environments.
+
+.PHONY: demo native wasm npm site play dist bench lint format check-release chromium \
+        test test-native test-wasm test-js test-browser
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+ENV := build/env
+NATIVE_TOOLS := $(ENV)/native/installed.yml
+WASM_TOOLS := $(ENV)/wasm/installed.yml $(ENV)/binaryen/installed.yml
+LINT_TOOLS := $(ENV)/lint/installed.yml
+ORACLE := $(ENV)/oracle/installed.yml
+NODE_PACKAGES := node_modules/.package-lock.json
+
+CMAKE := $(ENV)/native/bin/cmake
+CTEST := $(ENV)/native/bin/ctest
+PYTHON := $(ENV)/oracle/bin/python
+WITH_NODE := PATH="$(CURDIR)/node_modules/.bin:$(CURDIR)/$(ENV)/wasm/bin:$$PATH"
+CLI := build/bin/shapewright
+SHARED := ../shared
+HAS_MXNET := $(filter x86_64,$(shell uname -m))
+CPP_FILES = $(shell find cmake core kernels native tests wasm -name '*.cc' -o -name '*.h')
+
+export SHAPEWRIGHT := $(CURDIR)/$(CLI)
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
+
+demo: native
+	$(CLI) infer examples/inception_v3.py --shape data=N,3,299,299
+	$(CLI) infer examples/inception_v3_forgot_padding.py >/dev/null; test $$? = 1
+	$(CLI) run examples/inception_v3.py --shape data=1,3,299,299 --seed 0 --output-dir build/demo
+
+# Building
+
+ifeq ($(CONDA),)
+native:
+	cmake -B build/system -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$(CURDIR)/build/bin"
+	cmake --build build/system --target shapewright
+else
+native: build/native/build.ninja
+	$(CMAKE) --build --preset native --target shapewright
+endif
+
+wasm: build/wasm/build.ninja
+	$(ENV)/wasm/bin/cmake --build --preset wasm --target modules
+
+npm: wasm $(NODE_PACKAGES)
+	$(WITH_NODE) tsc --project wasm
+	cp wasm/package.json LICENSE build/wasm/modules/* build/npm
+	cp docs/javascript.md build/npm/README.md
+
+site: npm
+	$(WITH_NODE) vite build web
+
+play: site
+	$(WITH_NODE) vite preview web
+
+dist: npm
+	mkdir -p build/dist
+	$(WITH_NODE) npm pack ./build/npm --pack-destination build/dist
+
+build/wasm/build.ninja: CMakePresets.json $(WASM_TOOLS) | /usr/src/googletest
+	$(ENV)/wasm/bin/cmake --preset wasm
+	touch $@
+
+build/%/build.ninja: CMakePresets.json $(NATIVE_TOOLS)
+	$(CMAKE) --preset $*
+	touch $@
+
+# Testing
+
+test: test-native test-wasm test-js test-browser lint
+
+test-native: build/native/build.ninja $(ORACLE)
+	$(CMAKE) --build --preset native
+	$(CTEST) --preset native
+	$(PYTHON) -m pytest -q tests/cli $(if $(HAS_MXNET),tests/oracle)
+	$(if $(HAS_MXNET),,@echo "Skipped tests/oracle: MXNet has no build for this processor.")
+ifeq ($(wildcard $(SHARED)/cases),)
+	@echo "Skipped the shape cases: $(SHARED)/cases is absent."
+else
+	@# The fix_* and sizes_* cases ask for what inference does not report yet.
+	@$(PYTHON) $(SHARED)/tools/check-shapes $(CLI) \
+	  $(filter-out $(SHARED)/cases/fix_% $(SHARED)/cases/sizes_%,$(wildcard $(SHARED)/cases/*.py))
+endif
+
+test-wasm: build/wasm/build.ninja
+	$(ENV)/wasm/bin/cmake --build --preset wasm
+	$(ENV)/wasm/bin/ctest --preset wasm
+
+test-js: dist
+	$(WITH_NODE) node --test "tests/js/*.test.js"
+
+test-browser: site chromium $(ORACLE)
+	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
+
+bench: native npm chromium $(ORACLE)
+	$(PYTHON) tests/bench/against_mxnet.py $(CLI)
+	$(WITH_NODE) node tests/browser/bench.js
+
+check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
+	$(CMAKE) --build --preset sanitize
+	$(CTEST) --preset sanitize
+	$(CMAKE) --build --preset sanitize-threads --target shapewright_tests
+	GTEST_FILTER='*Thread*:*Cpu*:*cpu*' $(CTEST) --preset sanitize-threads
+	tools/check-gcc-build.sh
+
+lint: build/native/build.ninja npm $(LINT_TOOLS)
+	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)
+	$(ENV)/lint/bin/ruff check
+	$(ENV)/lint/bin/ruff format --check
+	$(ENV)/lint/bin/mypy --strict tools
+	$(WITH_NODE) prettier --check .
+	$(WITH_NODE) tsc --project web
+	$(WITH_NODE) eslint
+	$(ENV)/lint/bin/python tools/tidy.py build/native build/wasm
+
+format: $(LINT_TOOLS) $(NODE_PACKAGES)
+	@$(ENV)/lint/bin/clang-format-21 -i $(CPP_FILES)
+	$(ENV)/lint/bin/ruff check --fix-only
+	$(ENV)/lint/bin/ruff format
+	$(WITH_NODE) prettier --write --log-level warn .
+
+# Installing
+
+.PRECIOUS: $(ENV)/%/installed.yml
+$(ENV)/%/installed.yml: tools/environments/%.yml
+ifeq ($(CONDA),)
+	@echo 'This needs micromamba, mamba or conda. To install the first:'
+	@echo '  "$$SHELL" <(curl -L https://micro.mamba.pm/install.sh)'
+	@exit 1
+endif
+	@cmp -s $< $@ || { echo "Installing $(@D)"; rm -rf $(@D); \
+	  $(CONDA) env create --quiet --yes --prefix "$(CURDIR)/$(@D)" --file $<; }
+	@cp $< $@
+
+$(NODE_PACKAGES): package-lock.json | $(ENV)/wasm/installed.yml
+	$(WITH_NODE) npm ci
+
+# conda-forge has neither of these.
+APT_GET := $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
+apt_install = $(APT_GET) update && $(APT_GET) install --yes --no-install-recommends $(1)
+
+chromium:
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { $(call apt_install,chromium); } || \
+	  { echo "Install Chromium, or set CHROMIUM to its program or to Chrome's."; exit 1; }
+
+# Without apt-get, CMake downloads GoogleTest's sources.
+/usr/src/googletest:
+	@if command -v apt-get >/dev/null; then $(call apt_install,googletest); fi
