@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/graph/tensor.h"
+
 namespace shapewright {
 
 // The contents of a file, however a front end came by them.
@@ -20,5 +22,10 @@ struct File {
 
 // Receives a file piece by piece, so that writing weights does not copy them.
 using ByteSink = std::function<void(std::string_view)>;
+
+// The elements, as a ByteSink takes them.
+inline std::string_view CharsOf(const Tensor& tensor) {
+  return {reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size()};
+}
 
 }  // namespace shapewright

@@ -1,52 +1,87 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "core/formats/file.h"
+#include "core/graph/diagnostic.h"
 #include "core/graph/graph.h"
 #include "core/graph/tensor.h"
 #include "core/infer/inference.h"
+#include "core/report/report.h"
 
 namespace shapewright {
 
-class Backend;
-class Executor;
-struct BindOptions;
+class ScriptRunner;
 
 struct OpenOptions {
   std::optional<File> params{};  // A .params or an .npz.
-  std::string call{};            // For a script: the expression that gives the network.
+  // These three are for a script, as in ScriptOptions.
+  std::string call{};
+  std::shared_ptr<const ScriptRunner> runner{};
+  uint64_t seed = 0;
 };
 
-// A model at some input shapes. The functions of core/report/report.h present it.
+// A script stopped for a reason other than a conflict.
+class ScriptError : public Error {
+ public:
+  ScriptError(Diagnostic diagnostic, std::string printed)
+      : Error(std::move(diagnostic)),
+        printed_(std::make_shared<const std::string>(std::move(printed))) {}
+
+  const std::string& printed() const { return *printed_; }
+
+ private:
+  std::shared_ptr<const std::string> printed_;  // Shared, so that copying cannot throw.
+};
+
+// A model's graph for some input shapes, before inference. A script's may depend on them.
+struct Built {
+  std::shared_ptr<const Graph> graph;  // Never null. After a conflict, the part that has it.
+  Given given;                         // What to infer the graph with, the weights included.
+  std::string printed{};
+  std::optional<Diagnostic> conflict{};  // One that stopped the script.
+};
+
+// A model at some input shapes, and its reports.
 struct Analysis {
-  std::shared_ptr<const Graph> graph;  // Never null.
+  std::string Table(Colour colour = Colour::kNone) const;
+  std::string Json() const;
+  std::string Dot() const;
+
+  std::shared_ptr<const Graph> graph;       // Never null.
+  std::shared_ptr<const TensorMap> params;  // Never null.
   Inference inference;
   std::string printed;  // By a script, up to a conflict if there was one.
 };
 
-// A network as a user hands it over, with its weights if any. All that the front ends share is
-// here. Bad input throws Error. Copies are cheap.
+// A network as a user hands it over, with its weights if any. All that the front ends share is here
+// and in binder.h, which alone links the executor. Bad input throws Error. Copies are cheap.
 class Model {
  public:
-  // A symbol JSON or a script, told apart by content. A script first runs in Infer or Bind.
+  // A symbol JSON or a script, told apart by content.
   static Model Open(const File& file, const OpenOptions& options = {});
 
   const TensorMap& params() const;
+  // Of the weights' file; empty without one.
+  const std::string& params_name() const;
 
-  // Conflicts are returned, in `inference.errors`. A script runs again, since shapes apply while
-  // it runs. `given.params` is filled in here.
-  Analysis Infer(Given given = {}) const;
+  // A script runs each time, since shapes apply while it runs. The result's `given` points into
+  // this model.
+  Built Build(Given given = {}) const;
 
-  // Links the executor; include core/runtime/executor.h to use the result. A conflict throws
-  // Conflict. The model's weights are added to `options`.
-  Executor Bind(std::shared_ptr<Backend> backend, BindOptions options) const;
+  // Conflicts are returned, in `inference.errors`. Weights that fit the graph at no input shape are
+  // bad input, and missing ones are a warning.
+  Analysis Infer(Given given = {}) const { return Analyze(Build(std::move(given))); }
+  Analysis Analyze(const Built& built) const;
 
  private:
   struct Contents;
-  explicit Model(std::shared_ptr<const Contents> contents);
+  explicit Model(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
 
   std::shared_ptr<const Contents> contents_;
 };
