@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 #include "core/dims/dim.h"
+#include "core/dims/small_vector.h"
 #include "core/graph/dtype.h"
 #include "core/graph/tensor.h"
 #include "core/primitives/primitive.h"
@@ -35,6 +35,8 @@ class Value {
   InstructionId id_ = 0;
 };
 
+using Values = SmallVector<Value, 4>;
+
 // Appends instructions to a program. Its methods make the values that have no inputs.
 class Builder {
  public:
@@ -55,7 +57,7 @@ class Builder {
                       DType dtype);  // In [low, high).
 
   // Unchecked: the functions that call this work out the shape and the dtype.
-  Value Add(Primitive primitive, std::span<const Value> inputs, Dims shape, DType dtype);
+  Value Add(Primitive primitive, const Values& inputs, Dims shape, DType dtype);
   uint32_t NextRandomStream() { return random_streams_++; }
   const Instruction& instruction(InstructionId id) const { return program_.instructions[id]; }
 
@@ -73,5 +75,7 @@ void CheckOperands(bool condition, std::string_view what_is_needed);
 bool MayEqual(Dim a, Dim b);
 // From 0 to rank - 1.
 int CheckedAxis(int64_t axis, int rank);
+// By NumPy's rule.
+Dims BroadcastShapes(const Dims& a, const Dims& b);
 
 }  // namespace shapewright

@@ -9,6 +9,7 @@
 
 #include "core/dims/dim.h"
 #include "core/dims/small_vector.h"
+#include "core/graph/dtype.h"
 #include "core/graph/tensor.h"
 #include "core/primitives/scalar_op.h"
 
@@ -224,5 +225,8 @@ bool Is(const Primitive& primitive) {
 }
 
 int GateCount(Cell cell);
+
+// The dtype that arithmetic on this one is done in: float32, float64, int64 or uint64.
+DType WidenedType(DType dtype);
 
 }  // namespace shapewright
