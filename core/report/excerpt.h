@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "core/graph/source.h"
+#include "core/report/text.h"
+
+namespace shapewright {
+
+// A span to underline, with what to write beside it.
+struct Mark {
+  Span span{};
+  char underline = '-';
+  Style style = Style::kGuide;
+  std::string label{};
+};
+
+// The marked lines of `source` in order, each after its number, which takes `gutter` columns.
+std::string RenderExcerpt(const Source& source, const std::vector<Mark>& marks, size_t gutter,
+                          Colour colour);
+
+}  // namespace shapewright

@@ -1,0 +1,154 @@
+#include <string>
+#include <vector>
+
+#include "core/formats/json_writer.h"
+#include "core/report/report.h"
+#include "core/report/summary.h"
+
+namespace shapewright {
+namespace {
+
+constexpr JsonWriter::Layout kLines = JsonWriter::Layout::kLinePerItem;
+
+void WriteStrings(JsonWriter& json, std::string_view key, const std::vector<std::string>& strings) {
+  json.Key(key).BeginArray();
+  for (const std::string& text : strings) json.String(text);
+  json.End();
+}
+
+void WriteDim(JsonWriter& json, Dim dim) {
+  if (dim.is_constant()) {
+    json.Integer(dim.value());
+  } else {
+    json.String(ToString(dim));
+  }
+}
+
+void WriteTally(JsonWriter& json, std::string_view key, const Tally& tally) {
+  json.Key(key);
+  if (tally.unknown_terms == 0) {
+    WriteDim(json, tally.known);
+  } else {
+    json.Null();
+  }
+}
+
+void WriteLocation(JsonWriter& json, const Location& location) {
+  if (!location.source) {
+    json.Null();
+    return;
+  }
+  const Position first = location.source->PositionOf(location.span.begin);
+  const Position last = location.source->PositionOf(location.span.end);
+  json.BeginObject().Key("file").String(location.source->name());
+  json.Key("line").Integer(first.line).Key("column").Integer(first.column);
+  json.Key("end_line").Integer(last.line).Key("end_column").Integer(last.column);
+  json.Key("begin").Integer(location.span.begin).Key("end").Integer(location.span.end).End();
+}
+
+void WriteFix(JsonWriter& json, const Fix& fix) {
+  json.BeginObject().Key("node").String(fix.node).Key("attribute").String(fix.attribute);
+  json.Key("value").String(fix.value).Key("message").String(fix.message).Key("edits").BeginArray();
+  for (const TextEdit& edit : fix.edits) {
+    WriteLocation(json.BeginObject().Key("location"), {fix.source, edit.span});
+    json.Key("text").String(edit.text).End();
+  }
+  json.End().End();
+}
+
+void WriteDiagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
+  json.BeginObject(kLines);
+  json.Key("severity").String(diagnostic.severity == Severity::kError ? "error" : "warning");
+  json.Key("code").String(diagnostic.code).Key("node").String(diagnostic.node);
+  json.Key("message").String(diagnostic.message);
+  WriteLocation(json.Key("location"), diagnostic.location);
+  json.Key("label").String(diagnostic.label).Key("causes").BeginArray(kLines);
+  for (const Cause& cause : diagnostic.causes) {
+    json.BeginObject().Key("node").String(cause.node).Key("message").String(cause.message);
+    WriteLocation(json.Key("location"), cause.location);
+    json.End();
+  }
+  json.End();
+  WriteStrings(json, "notes", diagnostic.notes);
+  json.Key("fixes").BeginArray(kLines);
+  for (const Fix& fix : diagnostic.fixes) WriteFix(json, fix);
+  json.End().Key("rendered").String(RenderDiagnostic(diagnostic)).End();
+}
+
+void WriteDiagnostics(JsonWriter& json, std::string_view key, const std::vector<Diagnostic>& list) {
+  json.Key(key).BeginArray(kLines);
+  for (const Diagnostic& diagnostic : list) WriteDiagnostic(json, diagnostic);
+  json.End();
+}
+
+void WriteTensor(JsonWriter& json, const Graph& graph, const Inference& inference, ValueId value,
+                 TensorKind kind) {
+  const Node& producer = graph.node(graph.ProducerOf(value));
+  json.BeginObject().Key("name").String(graph.NameOf(value)).Key("kind").String(NameOf(kind));
+  json.Key("op");
+  producer.is_variable() ? json.Null() : json.String(producer.operation->op);
+  json.Key("node").String(producer.name).Key("shape");
+  if (const auto shape = inference.ShapeOf(value)) {
+    json.BeginArray();
+    for (const Dim dim : *shape) WriteDim(json, dim);
+    json.End();
+  } else {
+    json.Null();
+  }
+  json.Key("dtype");
+  const std::optional<DType> dtype = inference.TypeOf(value);
+  dtype ? json.String(NameOf(*dtype)) : json.Null();
+  json.End();
+}
+
+void WriteLayer(JsonWriter& json, const Node& node, const LayerCost& cost) {
+  json.BeginObject().Key("name").String(node.name).Key("op").String(node.operation->op);
+  json.Key("inputs").BeginArray();
+  for (const ValueId input : node.inputs) json.Integer(input);
+  json.End().Key("outputs").BeginArray();
+  for (uint32_t i = 0; i < node.output_count(); ++i) json.Integer(node.first_output + i);
+  json.End();
+  WriteTally(json, "parameters", cost.parameters);
+  WriteTally(json, "multiply_adds", cost.multiply_adds);
+  WriteLocation(json.Key("location"), node.location());
+  json.End();
+}
+
+}  // namespace
+
+std::string JsonReport(const Graph& graph, const Inference& inference, std::string_view printed,
+                       const TensorMap& weights) {
+  const Summary summary = Summarize(graph, inference, weights);
+  JsonWriter json;
+  json.BeginObject(kLines).Key("complete").Bool(inference.complete);
+  WriteStrings(json, "symbols", inference.symbols);
+  WriteStrings(json, "requires", inference.requirements);
+  json.Key("definitions").BeginArray(kLines);
+  for (const auto& [name, expression] : inference.definitions) {
+    json.BeginObject().Key("name").String(name).Key("expression").String(expression).End();
+  }
+  json.End().Key("outputs").BeginArray();
+  for (const ValueId output : graph.outputs) json.String(graph.NameOf(output));
+  json.End().Key("tensors").BeginArray(kLines);
+  for (ValueId value = 0; value < graph.value_count(); ++value) {
+    WriteTensor(json, graph, inference, value, summary.kinds[value]);
+  }
+  json.End().Key("layers").BeginArray(kLines);
+  for (const LayerCost& layer : summary.layers) WriteLayer(json, graph.node(layer.node), layer);
+  json.End().Key("totals").BeginObject();
+  WriteTally(json, "parameters", summary.parameters);
+  WriteTally(json, "auxiliary", summary.auxiliary);
+  WriteTally(json, "multiply_adds", summary.multiply_adds);
+  json.End();
+  WriteDiagnostics(json, "errors", inference.errors);
+  WriteDiagnostics(json, "warnings", inference.warnings);
+  return json.Key("printed").String(printed).End().Finish();
+}
+
+std::string DiagnosticJson(const Diagnostic& diagnostic) {
+  JsonWriter json;
+  WriteDiagnostic(json, diagnostic);
+  return json.Finish();
+}
+
+}  // namespace shapewright
