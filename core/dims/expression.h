@@ -23,7 +23,7 @@ struct Atom {
   Dim left{};  // The operands of kFloorDiv, kMin and kMax.
   Dim right{};
   std::span<const Atom* const> factors{};  // Of kProduct: two or more, and none a product.
-  mutable const Sum* alone = nullptr;      // The sum of just this atom, once it has been needed.
+  const Sum* alone = nullptr;              // The sum of just this atom.
 };
 
 struct Term {
@@ -48,19 +48,29 @@ using SymbolIds = SmallVector<SymbolId, 6>;
 inline std::span<const Term> TermsOf(Dim dim) {
   return dim.is_constant() ? std::span<const Term>() : dim.sum()->terms;
 }
-inline uint32_t WeightOf(Dim dim) { return dim.is_constant() ? 1 : dim.sum()->weight; }
+inline uint32_t WeightOf(Dim dim) { return dim.is_constant() ? 0 : dim.sum()->weight; }
+inline Dim DimOf(const Atom* atom) { return {atom->alone, 0}; }
+inline Dim DimOf(Term term) { return DimOf(term.atom) * term.coefficient; }
+// The product of these, in order of their ids; 1 for none.
+Dim DimOf(std::span<const Atom* const> factors);
 
 // The atom, where the dim is exactly one; else null.
-const Atom* AtomOf(Dim dim);
+inline const Atom* AtomOf(Dim dim) {
+  if (dim.is_constant() || dim.offset() != 0) return nullptr;
+  const Atom* const first = dim.sum()->terms.front().atom;
+  return first->alone == dim.sum() ? first : nullptr;
+}
 std::optional<SymbolId> SymbolOf(Dim dim);
 // The factors of a product, or else the atom itself.
 Factors FactorsOf(const Atom* atom);
 // Adds the dim's symbols to `symbols`, each once.
 void CollectSymbols(Dim dim, SymbolIds& symbols);
+SymbolIds SymbolsOf(Dim dim);
+bool Mentions(Dim dim, SymbolId symbol);
+bool HasProduct(Dim dim);
 // The greatest common divisor of the coefficients, leaving out the offset. Zero for a constant.
 int64_t ContentOf(Dim dim);
-
-// a / b, where b divides a as a polynomial.
-std::optional<Dim> DivideExactly(Dim a, Dim b);
+// The dim without its offset, and with each coefficient divided by `divisor`, which divides them.
+Dim DivideTerms(Dim dim, int64_t divisor);
 
 }  // namespace shapewright

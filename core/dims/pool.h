@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/dims/dim.h"
@@ -24,20 +25,20 @@ class DimPool {
   DimPool& operator=(const DimPool&) = delete;
   ~DimPool();
 
-  // The size called `name`, which is at least 1. Made on first use.
+  // The size called `name`. On first use it is a new symbol, which is at least 1.
   Dim Named(std::string_view name);
   // Reads what ToString(Dim) writes: integers, names, + - * // %, parentheses, min and max. Throws
   // std::invalid_argument.
   Dim Parse(std::string_view text);
-
-  // A new symbol with no name yet.
-  SymbolId AddSymbol(Range range);
-  size_t symbol_count() const { return symbols_.size(); }
-  Dim DimOf(SymbolId symbol);
-  // Empty for a symbol that has none. No two symbols share a name.
-  std::string_view NameOf(SymbolId symbol) const;
   bool HasName(std::string_view name) const { return by_name_.contains(name); }
-  void SetName(SymbolId symbol, std::string name);
+  // Makes `Named(name)` give `value`, without changing how anything prints.
+  void Alias(std::string name, Dim value) { by_name_.emplace(std::move(name), value); }
+
+  // A name, if there is one, must be new.
+  SymbolId AddSymbol(Range range, std::string name = "");
+  size_t symbol_count() const { return symbols_.size(); }
+  Dim DimOf(SymbolId symbol) { return DimOf(symbols_[symbol].atom); }
+  std::string_view NameOf(SymbolId symbol) const { return symbols_[symbol].name; }
 
   // Expressions are simplified on the strength of these, so a range may only ever shrink.
   Range RangeOf(SymbolId symbol) const { return symbols_[symbol].range; }
@@ -49,20 +50,24 @@ class DimPool {
   const Sum* Intern(std::span<const Term> terms);
   const Atom* Intern(AtomKind kind, Dim left, Dim right);
   const Atom* Intern(std::span<const Atom* const> factors);
-  Dim DimOf(const Atom* atom);
+  Dim DimOf(const Atom* atom) { return {atom->alone, 0}; }
   size_t sum_count() const { return sum_count_; }
 
  private:
   struct SymbolEntry {
     Range range;
     const Atom* atom;
-    const std::string* name;
+    std::string_view name;
   };
-  class Storage;
+  struct Storage;
 
-  std::unique_ptr<Storage> storage_;
+  const Atom* AddAtom(Atom atom);
+  const Sum* AddSum(std::span<const Term> terms);
+  Storage& storage();
+
+  std::unique_ptr<Storage> storage_;  // Made on first use: most concrete graphs never need it.
   std::vector<SymbolEntry> symbols_;
-  std::map<std::string, SymbolId, std::less<>> by_name_;
+  std::map<std::string, Dim, std::less<>> by_name_;
   uint32_t atom_count_ = 0;
   uint32_t sum_count_ = 0;
   uint32_t epoch_ = 1;

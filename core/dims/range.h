@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -18,9 +19,22 @@ struct Range {
   int64_t high = kNoHigh;
 
   bool empty() const { return low > high; }
+  bool is_point() const { return low == high; }
   bool Contains(int64_t value) const { return low <= value && value <= high; }
+  bool Contains(Range other) const { return low <= other.low && other.high <= high; }
   friend bool operator==(Range, Range) = default;
 };
+
+inline Range Intersect(Range a, Range b) {
+  return {std::max(a.low, b.low), std::min(a.high, b.high)};
+}
+
+// Interval arithmetic. A bound that would overflow is given up.
+Range operator+(Range a, Range b);
+Range operator*(Range a, Range b);
+Range FloorDiv(Range a, Range b);
+// The x for which factor * x + offset lies in `range`. The factor is not zero.
+Range Preimage(Range range, int64_t factor, int64_t offset);
 
 // Holds every value that the dim can take, and perhaps more.
 Range RangeOf(Dim dim);

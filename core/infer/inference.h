@@ -56,6 +56,8 @@ class Inference {
   std::vector<std::string> symbols;  // The named and open sizes that shapes and requirements use.
   // Python conditions on the symbols that together hold exactly where the graph works.
   std::vector<std::string> requirements;
+  // The like, where they also speak of sizes that no input has: those behind an unknown operator.
+  std::vector<std::string> bounds;
   std::vector<Definition> definitions;  // Each uses only symbols and earlier definitions.
   std::vector<Diagnostic> errors;       // Conflicts, in graph order.
   std::vector<Diagnostic> warnings;
@@ -71,6 +73,7 @@ class Inference {
   };
   std::vector<Value> values_;
   std::vector<Dim> dims_;
+  std::vector<bool> is_symbol_settled_;
   std::vector<std::pair<NodeId, std::shared_ptr<const Rule>>> named_size_rules_;  // By node.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "core/graph/graph.h"
@@ -19,6 +20,7 @@ class Ports {
   int input_count() const { return static_cast<int>(node_.inputs.size()); }
   int output_count() const { return static_cast<int>(node_.output_count()); }
   Port Input(int index = 0) const { return {node_.inputs[index], index}; }
+  Port At(int slot) const { return slot < input_count() ? Input(slot) : Output(slot - input_count()); }
   // The operator must have declared this input, and with these attributes.
   Port Input(std::string_view name) const;
   Port Output(int index = 0) const { return {node_.first_output + index, input_count() + index}; }
@@ -27,7 +29,10 @@ class Ports {
   const Node& node_;
 };
 
-// "weight" or "output", as a message would call the port.
-std::string_view NameOf(const Node& node, Port port);
+// "its weight `fc_weight`", as a message would call the port.
+std::string DescribePort(const Graph& graph, const Node& node, Port port);
+
+// An error at the node. `message` continues "`conv1` ...".
+Diagnostic DiagnosticAt(const Node& node, std::string code, std::string_view message);
 
 }  // namespace shapewright

@@ -3,17 +3,14 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 
 #include "core/dims/dim.h"
 #include "core/graph/graph.h"
+#include "core/infer/condition.h"
 #include "core/infer/ports.h"
 
 namespace shapewright {
-
-class ShapeSolver;
 
 // What to say when a relation between two dims fails. `text` continues "`conv1` ..." and may use
 // {0} and {1} for the two dims and {2} for `axis`. Nothing is formatted unless it does fail.
@@ -21,6 +18,15 @@ struct Reason {
   const char* text;
   int axis = -1;
   const char* code = "dim-mismatch";
+};
+
+// A relation as a message speaks of it. Where it is about ports, {3} in the text is the first.
+struct Claim {
+  Reason reason;
+  Dim a;
+  Dim b;
+  int slot_a = -1;
+  int slot_b = -1;
 };
 
 // Where an operator states what is true of its shapes. It never asks which way knowledge flows: a
@@ -31,30 +37,31 @@ struct Reason {
 // A statement that cannot hold throws, which ends the rule and is reported at the node.
 class Relations : public Ports {
  public:
-  Relations(ShapeSolver& solver, const Node& node) : Ports(node), solver_(solver) {}
+  Relations(const Node& node, ShapeMode mode) : Ports(node), mode_(mode) {}
+  virtual ~Relations() = default;
 
-  ShapeMode shape_mode() const;
+  ShapeMode shape_mode() const { return mode_; }
 
   // Questions. Each gives nullopt while the answer is open.
-  std::optional<int> RankOf(Port port);
+  virtual std::optional<int> RankOf(Port port) = 0;
   std::optional<Dims> ShapeOf(Port port);
   std::optional<bool> IsEqual(Dim a, Dim b);
   std::optional<bool> IsAtLeast(Dim a, Dim b);
 
   // States the port's rank. `Ranked` also gives its dims.
-  void Rank(Port port, int rank);
-  Dims Ranked(Port port, int rank);
+  virtual void Rank(Port port, int rank) = 0;
+  virtual Dims Ranked(Port port, int rank) = 0;
   // States rank(a) == rank(b) + extra.
   void SameRank(Port a, Port b, int extra = 0);
 
   // State whole shapes. Every dim of an output is also required to be a valid size.
-  void Equal(Port port, const Dims& shape);
-  void Equal(Port a, Port b);
+  virtual void Equal(Port port, const Dims& shape) = 0;
+  virtual void Equal(Port a, Port b) = 0;
   // The port has one of these shapes; those of equal rank may differ on one axis only. The first
   // is its default.
   void OneOf(Port port, std::initializer_list<Dims> shapes);
-  // The shape to take if nothing else settles the port's rank. It constrains nothing.
-  void Default(Port port, const Dims& shape);
+  // The shape to take where nothing else settles the port's. It constrains nothing.
+  virtual void Default(Port port, const Dims& shape) = 0;
 
   // State relations between dims.
   void Equal(Dim a, Dim b, Reason reason);
@@ -65,15 +72,19 @@ class Relations : public Ports {
   // States a == b or a == 1 or b == 1, and gives the size of the result.
   Dim Broadcast(Dim a, Dim b, Reason reason);
   // A size that only other relations can settle.
-  Dim Unknown();
+  virtual Dim Unknown() = 0;
 
   // `axis` counted from the front. A negative one counts from the back; one out of range rejects.
   int Axis(int64_t axis, int rank);
   // The attributes cannot go with these ranks. `message` continues "`conv1` ...".
-  [[noreturn]] void Reject(std::string message, const char* code = "rank-mismatch");
+  [[noreturn]] static void Reject(std::string message, const char* code = "rank-mismatch");
+
+ protected:
+  virtual std::optional<bool> Decide(const Condition& condition) = 0;
+  virtual void Require(const Clause& clause, const Claim& claim) = 0;
 
  private:
-  ShapeSolver& solver_;
+  ShapeMode mode_;
 };
 
 }  // namespace shapewright

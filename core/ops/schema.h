@@ -53,9 +53,9 @@ struct OperatorInfo {
 class Declaration {
  public:
   explicit Declaration(OperatorInfo& info) : info_(&info) {}
-  // Without a pool, a named size is only noted in `has_named_sizes()`. Bad values throw Error.
-  Declaration(const Attributes& attributes, Operation& operation, DimPool* pool)
-      : attributes_(&attributes), operation_(&operation), pool_(pool) {}
+  // Named sizes become symbols of `pool`. Bad values throw Error.
+  Declaration(const Attributes& attributes, Operation& operation, DimPool& pool)
+      : attributes_(&attributes), operation_(&operation), pool_(&pool) {}
 
   // Further names for the operator.
   Declaration& Alias(std::initializer_list<std::string_view> names);
@@ -88,8 +88,6 @@ class Declaration {
   // A check across attributes. `message` continues "`conv1` ...".
   void Check(bool holds, const char* message);
 
-  bool has_named_sizes() const { return has_named_sizes_; }
-
  protected:
   void DeclareOp(std::string_view name);
   void DeclareAttribute(std::string_view name, Field field);
@@ -107,7 +105,6 @@ class Declaration {
   const Attributes* attributes_ = nullptr;
   Operation* operation_ = nullptr;
   DimPool* pool_ = nullptr;
-  bool has_named_sizes_ = false;
 
   // The attribute just declared.
   std::string_view name_;

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/infer/premises.h"
+#include "core/infer/rule.h"
+#include "core/infer/solving_relations.h"
+
+namespace shapewright {
+
+// A node whose relations cannot hold: a claim that failed, or else the rule's own words.
+struct Failure {
+  NodeId node;
+  std::optional<Claim> claim;
+  std::string code{};
+  std::string message{};
+};
+
+// Runs every rule of a graph, then those that waited, to a fixed point; then the defaults.
+class ShapeSolver {
+ public:
+  ShapeSolver(const Graph& graph, const Premises& premises);
+
+  void Solve();
+
+  Knowledge& knowledge() { return known_; }
+  const std::vector<NodeId>& unknown_operators() const { return unknown_operators_; }
+  const auto& named_size_rules() const { return named_size_rules_; }
+  // In the order in which they were met.
+  const std::vector<Failure>& failures() const { return failures_; }
+
+ private:
+  enum class Progress : uint8_t { kUntried, kRun, kQueued, kFailed };
+
+  void AssumeVariables();
+  void Assume(const ShapePremise& premise, bool is_input);
+  Dim SizeFrom(const DimSpec& spec, const Node& node);
+  const Rule& RuleOf(NodeId node);
+  void Run(NodeId node);
+  // Runs `statements` for the node, and records it as failed where they cannot hold.
+  void Attempt(NodeId node, auto statements);
+  void Fail(Failure failure);
+  void Propagate(bool thoroughly);
+  void RunToFixedPoint();
+  void ApplyDefaults();
+
+  const Graph& graph_;
+  const Premises& premises_;
+  Knowledge known_;
+  std::vector<Progress> progress_;
+  std::vector<std::pair<NodeId, std::unique_ptr<Rule>>> named_size_rules_;  // By node.
+  std::vector<NodeId> unknown_operators_;
+  std::vector<Failure> failures_;
+};
+
+}  // namespace shapewright

@@ -1,0 +1,117 @@
+#include "core/infer/type_solver.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/infer/rule.h"
+#include "core/infer/type_relations.h"
+
+namespace shapewright {
+
+void TypeRelations::Is(Port port, DType dtype) { solver_.Assign(port, dtype); }
+
+void TypeRelations::Same(Port a, Port b) { solver_.Unite(a, b); }
+
+void TypeRelations::AllSame() {
+  const Port first = input_count() > 0 ? Input(0) : Output(0);
+  for (int i = 1; i < input_count(); ++i) solver_.Unite(first, Input(i));
+  for (int i = 0; i < output_count(); ++i) solver_.Unite(first, Output(i));
+}
+
+void TypeRelations::Derived(Port port, Port from, DType (*derive)(DType)) {
+  if (const std::optional<DType> known = solver_.TypeOf(from.value)) {
+    solver_.Assign(port, derive(*known));
+  } else {
+    solver_.deferred_.push_back({solver_.node_, port, from.value, derive, DType::kFloat32});
+  }
+}
+
+void TypeRelations::Default(Port port, DType dtype) {
+  solver_.deferred_.push_back({solver_.node_, port, std::nullopt, nullptr, dtype});
+}
+
+void TypeRelations::DefaultLike(Port port, Port other) {
+  solver_.deferred_.push_back({solver_.node_, port, other.value, nullptr, DType::kFloat32});
+}
+
+TypeSolver::TypeSolver(const Graph& graph, std::span<const TypePremise> premises)
+    : graph_(graph), parents_(graph.value_count()), dtypes_(graph.value_count()) {
+  std::iota(parents_.begin(), parents_.end(), 0);
+  for (const auto& [value, dtype] : premises) dtypes_[value] = dtype;
+  std::vector<ValueId> opaque;
+  for (; node_ < graph.nodes().size(); ++node_) {
+    const Node& node = graph.node(node_);
+    if (const Rule* const rule = node.operation->rule.get()) {
+      TypeRelations relations(*this, node);
+      rule->RelateTypes(relations);
+    } else if (!node.is_variable()) {
+      for (uint32_t i = 0; i < node.output_count(); ++i) opaque.push_back(node.first_output + i);
+    }
+  }
+  SettleDeferred();
+  // What an unknown operator gives is not ours to choose.
+  std::erase_if(opaque, [&](ValueId value) { return TypeOf(value).has_value(); });
+  for (std::optional<DType>& dtype : dtypes_) dtype = dtype.value_or(DType::kFloat32);
+  for (const ValueId value : opaque) dtypes_[RootOf(value)].reset();
+}
+
+void TypeSolver::SettleDeferred() {
+  std::erase_if(deferred_, [&](const Deferred& step) {
+    const std::optional<DType> known = step.derive ? TypeOf(*step.from) : std::nullopt;
+    node_ = step.node;
+    if (known) Assign(step.port, step.derive(*known));
+    return known.has_value();
+  });
+  for (const Deferred& step : deferred_) {
+    node_ = step.node;
+    if (step.derive == nullptr && TypeOf(step.port.value)) continue;
+    DType dtype = step.fallback;
+    if (step.from) {
+      std::optional<DType>& source = dtypes_[RootOf(*step.from)];
+      // Saved float64 statistics say more of the data than the default does.
+      const std::optional<DType> result = TypeOf(step.port.value);
+      if (!source) source = result && step.derive && step.derive(*result) == *result ? *result : dtype;
+      dtype = step.derive ? step.derive(*source) : *source;
+    }
+    Assign(step.port, dtype);
+  }
+}
+
+ValueId TypeSolver::RootOf(ValueId value) {
+  while (parents_[value] != value) value = parents_[value] = parents_[parents_[value]];
+  return value;
+}
+
+void TypeSolver::Assign(Port port, DType dtype) {
+  std::optional<DType>& known = dtypes_[RootOf(port.value)];
+  if (!known) known = dtype;
+  if (*known == dtype) return;
+  Fail(fmt::format("needs {} for {}, but gets {}", NameOf(dtype),
+                   DescribePort(graph_, graph_.node(node_), port), NameOf(*known)));
+}
+
+void TypeSolver::Unite(Port a, Port b) {
+  const ValueId root_a = RootOf(a.value);
+  const ValueId root_b = RootOf(b.value);
+  if (root_a == root_b) return;
+  const std::optional<DType> of_a = dtypes_[root_a];
+  const std::optional<DType> of_b = dtypes_[root_b];
+  if (of_a && of_b && *of_a != *of_b) {
+    const Node& node = graph_.node(node_);
+    return Fail(fmt::format("needs one dtype, but {} is {} and {} is {}",
+                            DescribePort(graph_, node, a), NameOf(*of_a),
+                            DescribePort(graph_, node, b), NameOf(*of_b)));
+  }
+  const auto [root, child] = std::minmax(root_a, root_b);
+  parents_[child] = root;
+  dtypes_[root] = of_a ? of_a : of_b;
+}
+
+void TypeSolver::Fail(std::string_view message) {
+  if (!conflicts_.empty() && conflicts_.back().first == node_) return;
+  conflicts_.emplace_back(node_, DiagnosticAt(graph_.node(node_), "dtype-mismatch", message));
+}
+
+}  // namespace shapewright
