@@ -43,7 +43,8 @@ struct Diagnostic {
   std::string message{};  // One line, with no full stop. It names the node, where there is one.
   std::string node{};
   Location location{};
-  std::string label{};  // What to write under the location: "(8, 50) against (8, 49)".
+  std::string label{};            // What to write under the location: "(8, 50) against (8, 49)".
+  std::vector<Location> calls{};  // Those that led to the location, innermost first.
   std::vector<Cause> causes{};
   std::vector<std::string> notes{};
   std::vector<Fix> fixes{};

@@ -41,4 +41,11 @@ std::string ToString(const Location& location) {
   return fmt::format("{}:{}:{}", location.source->name(), position.line, position.column);
 }
 
+std::vector<Location> CallersOf(const CallSite* site) {
+  std::vector<Location> callers;
+  while (site != nullptr && (site = site->caller.get()) != nullptr)
+    callers.push_back(site->location);
+  return callers;
+}
+
 }  // namespace shapewright

@@ -66,4 +66,7 @@ struct CallSite {
   std::shared_ptr<const CallSite> caller;
 };
 
+// The places of the calls that led to `site`, innermost first.
+std::vector<Location> CallersOf(const CallSite* site);
+
 }  // namespace shapewright

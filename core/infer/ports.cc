@@ -27,7 +27,8 @@ Diagnostic DiagnosticAt(const Node& node, std::string code, std::string_view mes
   return {.code = std::move(code),
           .message = fmt::format("`{}` {}", node.name, message),
           .node = node.name,
-          .location = node.location()};
+          .location = node.location(),
+          .calls = CallersOf(node.origin.get())};
 }
 
 }  // namespace shapewright

@@ -54,7 +54,8 @@ void ShapeSolver::Solve() {
       unknown_operators_.push_back(id);
     }
     // What the caller says of an inner tensor is held against what its node gives.
-    for (; premise != premises_.shapes.end() && graph_.ProducerOf(premise->value) == id; ++premise) {
+    for (; premise != premises_.shapes.end() && graph_.ProducerOf(premise->value) == id;
+         ++premise) {
       if (!node.is_variable()) Assume(*premise, false);
     }
     if (known_.sizes.has_bindings_to_propagate()) Propagate(false);
@@ -120,8 +121,9 @@ const Rule& ShapeSolver::RuleOf(NodeId node) {
       throw Conflict(error.diagnostic());  // The attribute is bad only at these sizes.
     }
   }
-  return *std::ranges::lower_bound(named_size_rules_, node, {}, [](auto& entry) { return entry.first; })
-              ->second;
+  return *std::ranges::lower_bound(named_size_rules_, node, {}, [](auto& entry) {
+            return entry.first;
+          })->second;
 }
 
 void ShapeSolver::Run(NodeId node) {
@@ -134,7 +136,8 @@ void ShapeSolver::Run(NodeId node) {
   if (progress_[node] != Progress::kFailed || !is_first_run) return;
   // With nothing known of its outputs, whatever fails further on fails for a reason of its own.
   const Node& failed = graph_.node(node);
-  for (uint32_t i = 0; i < failed.output_count(); ++i) known_.shapes.Forget(failed.first_output + i);
+  for (uint32_t i = 0; i < failed.output_count(); ++i)
+    known_.shapes.Forget(failed.first_output + i);
 }
 
 void ShapeSolver::Fail(Failure failure) {
@@ -178,9 +181,11 @@ void ShapeSolver::ApplyDefaults() {
   // Rules that run again may add more.
   for (size_t i = 0; i < known_.defaults.size(); ++i) {  // NOLINT(modernize-loop-convert)
     const DefaultShape fallback = known_.defaults[i];
+    known_.unapplied_defaults.erase(fallback.port.value);
     if (progress_[fallback.node] == Progress::kFailed) continue;
-    Attempt(fallback.node,
-            [&](SolvingRelations& relations) { relations.FallBackTo(fallback.port, fallback.shape); });
+    Attempt(fallback.node, [&](SolvingRelations& relations) {
+      relations.FallBackTo(fallback.port, fallback.shape);
+    });
     RunToFixedPoint();
   }
 }

@@ -68,9 +68,8 @@ void SolvingRelations::EqualAt(Port port, int axis, Dim dim, const char* mismatc
 void SolvingRelations::Equal(Port port, const Dims& shape) {
   const int rank = static_cast<int>(shape.size());
   Rank(port, rank);
-  const char* const mismatch = IsOutput(port)
-                                   ? "gives size {1} on axis {2}, but {3} must have {0}"
-                                   : "needs size {1} on axis {2} of {3}, but gets {0}";
+  const char* const mismatch = IsOutput(port) ? "gives size {1} on axis {2}, but {3} must have {0}"
+                                              : "needs size {1} on axis {2} of {3}, but gets {0}";
   for (int axis = 0; axis < rank; ++axis) EqualAt(port, axis, shape[axis], mismatch);
 }
 
@@ -103,7 +102,13 @@ void SolvingRelations::Equal(Port a, Port b) {
 }
 
 void SolvingRelations::Default(Port port, const Dims& shape) {
-  known_.defaults.push_back({node_, port, shape});
+  const auto [entry, is_new] =
+      known_.unapplied_defaults.try_emplace(port.value, known_.defaults.size());
+  if (!is_new && known_.defaults[entry->second].node == node_) {
+    known_.defaults[entry->second].shape = shape;  // The rule knows more than it did.
+  } else {
+    known_.defaults.push_back({node_, port, shape});
+  }
 }
 
 void SolvingRelations::FallBackTo(Port port, const Dims& shape) {

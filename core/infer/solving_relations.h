@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "core/infer/relations.h"
@@ -30,6 +31,7 @@ struct Knowledge {
   ShapeStore shapes;
   std::vector<NodeClaim> claims;  // Of the clauses that wait, by their tag.
   std::vector<DefaultShape> defaults;
+  std::unordered_map<ValueId, size_t> unapplied_defaults;  // The latest for each value.
 };
 
 // Thrown through a rule whose claim cannot hold.

@@ -62,6 +62,21 @@ void Read(std::string_view text, Dim& value, DimPool& pool) {
   }
 }
 
+void Read(std::string_view text, Number& value, DimPool& pool) {
+  value = {};
+  try {
+    return Read(text, value.real, pool);
+  } catch (const std::invalid_argument&) {
+    try {
+      value.size = pool.Parse(text);
+    } catch (const std::invalid_argument&) {
+      Expected("a number");
+    }
+  }
+  value.real = value.size->is_constant() ? static_cast<double>(value.size->value()) : 0;
+  if (value.size->is_constant()) value.size.reset();
+}
+
 template <Tuple T>
 void Read(std::string_view text, T& values, DimPool& pool);
 
@@ -97,6 +112,8 @@ void Widen(Extent& extent, const T& value) {
     Widen(extent, static_cast<double>(value));
   } else if constexpr (std::is_same_v<T, Dim>) {
     if (value.is_constant()) Widen(extent, value.value());
+  } else if constexpr (std::is_same_v<T, Number>) {
+    if (!value.size) Widen(extent, value.real);
   } else if constexpr (Tuple<T>) {
     for (const auto& item : value) Widen(extent, item);
   } else if constexpr (requires { value.has_value(); }) {
@@ -110,6 +127,8 @@ std::string Write(const T& value) {
     return value ? "True" : "False";
   } else if constexpr (std::is_same_v<T, Dim>) {
     return ToString(value);
+  } else if constexpr (std::is_same_v<T, Number>) {
+    return Write(value.real);
   } else if constexpr (std::is_same_v<T, DType>) {
     return std::string(NameOf(value));
   } else if constexpr (Tuple<T>) {
@@ -129,7 +148,7 @@ constexpr std::string_view TypeName() {
     return "bool";
   } else if constexpr (std::is_same_v<T, int64_t> || std::is_same_v<T, Dim>) {
     return "int";
-  } else if constexpr (std::is_same_v<T, double>) {
+  } else if constexpr (std::is_same_v<T, double> || std::is_same_v<T, Number>) {
     return "float";
   } else if constexpr (std::is_same_v<T, std::string>) {
     return "string";

@@ -21,11 +21,18 @@ class DimPool;
 using Floats = std::vector<double>;
 using OptionalDims = std::vector<std::optional<Dim>>;  // "(None, 4)"
 
+// A real number, or else a named size that stands for one, as in `x / x.shape[1]`.
+struct Number {
+  double real = 0;
+  std::optional<Dim> size{};
+};
+
 // The types that an attribute can have. Sizes are Dim or Dims, so that they can be named sizes.
-using Field = std::variant<bool*, int64_t*, double*, std::string*, DType*, Dim*, Dims*, Ints*,
-                           Floats*, OptionalDims*, std::optional<bool>*, std::optional<int64_t>*,
-                           std::optional<double>*, std::optional<DType>*, std::optional<Dim>*,
-                           std::optional<Dims>*, std::optional<Ints>*>;
+using Field =
+    std::variant<bool*, int64_t*, double*, std::string*, DType*, Dim*, Dims*, Ints*, Floats*,
+                 OptionalDims*, std::optional<bool>*, std::optional<int64_t>*,
+                 std::optional<double>*, std::optional<DType>*, std::optional<Dim>*,
+                 std::optional<Dims>*, std::optional<Ints>*, Number*, std::optional<Number>*>;
 
 struct AttributeInfo {
   std::string_view name{};
