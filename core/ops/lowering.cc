@@ -51,7 +51,8 @@ void Lowering::SetOutputs(const std::vector<Value>& outputs) {
 
 Value Lowering::ValueOf(ValueId value) {
   if (!values_[value]) {
-    CheckOperands(graph_.node(graph_.ProducerOf(value)).is_variable(), "inputs that can run");
+    const NodeId producer = graph_.ProducerOf(value);
+    if (!graph_.node(producer).is_variable()) throw NotLowered{producer};
     values_[value] = Variable(value, ShapeOf(value), TypeOf(value));
   }
   return values_[value];

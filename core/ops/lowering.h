@@ -16,6 +16,11 @@ namespace shapewright {
 // What an operator's `Lower` works with: a Builder that knows the inputs and outputs of one node.
 class Lowering : public Builder {
  public:
+  // Thrown on reading the output of a node that has set none.
+  struct NotLowered {
+    NodeId node;
+  };
+
   Lowering(Program& program, const Graph& graph, const Inference& inference, bool training);
 
   int input_count() const;
@@ -34,7 +39,7 @@ class Lowering : public Builder {
   void SetOutputs(const std::vector<Value>& outputs);
 
   // What stands for a value of the graph: a variable, or an output that has been set. Throws Error
-  // where its shape is open.
+  // where even its rank is open.
   Value ValueOf(ValueId value);
 
  private:

@@ -27,6 +27,7 @@ Dim Value::dim(int64_t axis) const {
 }
 
 Value Builder::Add(Primitive primitive, const Values& inputs, Dims shape, DType dtype) {
+  CheckOperands(shape.size() <= kMaxProgramRank, "fewer axes");
   InstructionIds ids;
   for (const Value input : inputs) ids.push_back(input.id());
   program_.instructions.push_back(

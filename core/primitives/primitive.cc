@@ -14,6 +14,14 @@ std::string_view NameOf(const Primitive& primitive) {
   return kNames[primitive.index()];
 }
 
+bool IsSource(const Primitive& primitive) {
+  return Is<prim::Variable, prim::Literal, prim::Sizes>(primitive);
+}
+
+bool IsRearrangement(const Primitive& primitive) {
+  return Is<prim::Reshape, prim::Broadcast, prim::Transpose, prim::Slice, prim::Concat>(primitive);
+}
+
 int GateCount(Cell cell) {
   if (cell == Cell::kLstm) return 4;
   return cell == Cell::kGru ? 3 : 1;

@@ -99,6 +99,7 @@ namespace prim {
 // Supplied by the caller. `id` is the variable's ValueId in the graph.
 struct Variable {
   uint32_t id = 0;
+  bool is_constant = false;  // A weight, from which a plan may work things out ahead.
 };
 struct Literal {
   Tensor tensor;
@@ -223,6 +224,9 @@ template <class... Kinds>
 bool Is(const Primitive& primitive) {
   return (std::holds_alternative<Kinds>(primitive) || ...);
 }
+
+bool IsSource(const Primitive& primitive);
+bool IsRearrangement(const Primitive& primitive);
 
 int GateCount(Cell cell);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include "core/dims/small_vector.h"
 #include "core/graph/dtype.h"
 #include "core/graph/graph.h"
+#include "core/graph/shape_spec.h"
 #include "core/primitives/primitive.h"
 
 namespace shapewright {
@@ -14,6 +16,9 @@ namespace shapewright {
 // A position in a Program, which also stands for that instruction's result.
 using InstructionId = uint32_t;
 using InstructionIds = SmallVector<InstructionId, 4>;
+
+// A lowering may split each axis of a graph's tensor in two.
+inline constexpr size_t kMaxProgramRank = 2 * kMaxRank + 2;
 
 struct Instruction {
   Primitive primitive;

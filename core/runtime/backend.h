@@ -33,6 +33,7 @@ class Kernel {
 
   // Allocates nothing. It reads and writes only the elements of its operands, and the scratch.
   virtual void Run(const Arguments& arguments) const = 0;
+  // Depends on the step alone, not on the elements of its constants.
   virtual size_t scratch_bytes() const { return 0; }
 };
 

@@ -16,7 +16,7 @@
 
 namespace shapewright {
 
-struct Binding;
+class Binding;
 
 struct BindOptions {
   // The shapes and dtypes of inputs. Its `params` is not read.
@@ -68,8 +68,8 @@ class Executor {
                                   const std::function<void(size_t step)>& after_step);
   std::vector<StepInfo> Steps() const;
 
-  // Starts the sequence of the random operators again.
-  void Seed(uint64_t seed);
+  // Makes the random operators' next draws those of forward number `round`, from 0, under `seed`.
+  void Seed(uint64_t seed, uint32_t round = 0);
   // What came from the seed: weights at bind, and inputs at the first forward that left them out.
   const TensorMap& drawn_weights() const;
   const TensorMap& drawn_inputs() const;

@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#include "kernels/reference/loops.h"
+#include "kernels/reference/walk.h"
+#include "kernels/scalar/maths.h"
+
+namespace shapewright::reference {
+namespace {
+
+// The elements along the middle axis of an (outer, n, inner) operand.
+template <class T>
+struct Line {
+  T& operator[](int64_t index) const { return first[index * stride]; }
+
+  T* first;
+  int64_t stride;
+  int64_t size;
+};
+
+template <class In, class Out>
+void ForEachLine(const Call& call, auto visit) {
+  const int64_t inputs = call.step.inputs[0].shape[1];
+  const int64_t outputs = call.step.output.shape[1];
+  const int64_t inner = call.step.output.shape[2];
+  for (int64_t i = 0; i < call.step.output.shape[0]; ++i) {
+    for (int64_t j = 0; j < inner; ++j) {
+      visit(Line<const In>{call.Input<In>(0) + i * inputs * inner + j, inner, inputs},
+            Line<Out>{call.Output<Out>() + i * outputs * inner + j, inner, outputs});
+    }
+  }
+}
+
+template <class T>
+T Fold(ReduceOp op, Line<const T> x) {
+  if (op == ReduceOp::kSum || op == ReduceOp::kProduct) {
+    Total<T> total = op == ReduceOp::kSum ? 0 : 1;
+    for (int64_t i = 0; i < x.size; ++i) total = op == ReduceOp::kSum ? total + x[i] : total * x[i];
+    return static_cast<T>(total);
+  }
+  using Limits = std::numeric_limits<T>;
+  const T greatest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+  const T least = Limits::has_infinity ? scalar::Negate(greatest) : Limits::lowest();
+  T extreme = op == ReduceOp::kMax ? least : greatest;
+  for (int64_t i = 0; i < x.size; ++i) {
+    extreme =
+        op == ReduceOp::kMax ? scalar::Maximum(extreme, x[i]) : scalar::Minimum(extreme, x[i]);
+  }
+  return extreme;
+}
+
+template <class T>
+int64_t FindExtreme(ReduceOp op, Line<const T> x) {
+  int64_t best = 0;
+  for (int64_t i = 1; i < x.size; ++i) {
+    const bool is_better = op == ReduceOp::kArgMax ? x[i] > x[best] : x[i] < x[best];
+    if (is_better || (scalar::IsNan(x[best]) && !scalar::IsNan(x[i]))) best = i;
+  }
+  return best;
+}
+
+template <class T>
+void SoftmaxOf(Line<const T> x, Line<T> y, bool log) {
+  const T greatest = Fold(ReduceOp::kMax, x);
+  double total = 0;
+  for (int64_t i = 0; i < x.size; ++i) total += y[i] = std::exp(x[i] - greatest);
+  const double log_total = std::log(total);
+  for (int64_t i = 0; i < x.size; ++i) {
+    y[i] = static_cast<T>(log ? x[i] - greatest - log_total : y[i] / total);
+  }
+}
+
+template <class T>
+void NormalizeLine(Line<const T> x, Line<T> y, double epsilon) {
+  const auto count = static_cast<double>(x.size);
+  double mean = 0;
+  for (int64_t i = 0; i < x.size; ++i) mean += x[i];
+  mean /= count;
+  double squares = 0;
+  for (int64_t i = 0; i < x.size; ++i) squares += (x[i] - mean) * (x[i] - mean);
+  const double scale = 1 / std::sqrt(squares / count + epsilon);
+  for (int64_t i = 0; i < x.size; ++i) y[i] = static_cast<T>((x[i] - mean) * scale);
+}
+
+// A key that orders as its element does, so that one sort serves every type and both directions.
+struct Ranked {
+  uint64_t key;
+  int64_t position;
+};
+
+template <class T>
+uint64_t KeyOf(T x) {
+  constexpr uint64_t kSign = uint64_t{1} << 63;
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<uint64_t>(x) ^ (std::is_signed_v<T> ? kSign : 0);
+  } else {
+    if (std::isnan(x)) return std::numeric_limits<uint64_t>::max();
+    const auto bits = std::bit_cast<uint64_t>(static_cast<double>(x));
+    return x < 0 ? ~bits : bits | kSign;
+  }
+}
+
+// The position breaks ties, since std::stable_sort would allocate.
+void SortInto(Ranked* ranked, Line<int64_t> positions) {
+  std::sort(ranked, ranked + positions.size, [](const Ranked& a, const Ranked& b) {
+    return a.key != b.key ? a.key < b.key : a.position < b.position;
+  });
+  for (int64_t i = 0; i < positions.size; ++i) positions[i] = ranked[i].position;
+}
+
+double SourceOf(int64_t position, int64_t inputs, int64_t outputs, ResizeMode mode) {
+  const auto [i, n, m] = std::array<double, 3>{
+      static_cast<double>(position), static_cast<double>(inputs), static_cast<double>(outputs)};
+  if (mode == ResizeMode::kNearest) return std::floor(i * n / m);
+  if (mode == ResizeMode::kLinear) return std::clamp((i + 0.5) * n / m - 0.5, 0.0, n - 1);
+  return outputs == 1 ? 0 : i * (n - 1) / (m - 1);
+}
+
+// Row by row rather than line by line, so that each position is worked out once.
+template <class T>
+void ResizeRows(const Call& call, ResizeMode mode) {
+  const int64_t inputs = call.step.inputs[0].shape[1];
+  const Ints& shape = call.step.output.shape;
+  const int64_t inner = shape[2];
+  T* y = call.Output<T>();
+  for (Position at(LeadingDims(call.step.output, 1)); at; at.Advance(), y += inner) {
+    const double source = SourceOf(at[1], inputs, shape[1], mode);
+    const double share = source - std::floor(source);
+    const T* const x = call.Input<T>(0) + (at[0] * inputs + static_cast<int64_t>(source)) * inner;
+    if (share == 0) {
+      std::copy_n(x, inner, y);
+      continue;
+    }
+    for (int64_t j = 0; j < inner; ++j) {
+      y[j] = static_cast<T>((1 - share) * static_cast<double>(x[j]) +
+                            share * static_cast<double>(x[inner + j]));
+    }
+  }
+}
+
+}  // namespace
+
+void Run(const prim::Reduce& reduce, const Call& call) {
+  WithWidenedType(call.step.inputs[0].dtype, [&]<class T>(T) {
+    if (reduce.op == ReduceOp::kArgMax || reduce.op == ReduceOp::kArgMin) {
+      ForEachLine<T, int64_t>(call, [&](auto x, auto y) { y[0] = FindExtreme(reduce.op, x); });
+    } else {
+      ForEachLine<T, T>(call, [&](auto x, auto y) { y[0] = Fold(reduce.op, x); });
+    }
+  });
+}
+
+void Run(const prim::CumulativeSum&, const Call& call) {
+  WithWidenedType(call.step.output.dtype, [&]<class T>(T) {
+    ForEachLine<T, T>(call, [](auto x, auto y) {
+      Total<T> total = 0;
+      for (int64_t i = 0; i < x.size; ++i) y[i] = static_cast<T>(total += x[i]);
+    });
+  });
+}
+
+void Run(const prim::Softmax& softmax, const Call& call) {
+  WithFloatType(call.step.output.dtype, [&]<class T>(T) {
+    ForEachLine<T, T>(call, [&](auto x, auto y) { SoftmaxOf(x, y, softmax.log); });
+  });
+}
+
+void Run(const prim::Normalize& normalize, const Call& call) {
+  WithFloatType(call.step.output.dtype, [&]<class T>(T) {
+    ForEachLine<T, T>(call, [&](auto x, auto y) { NormalizeLine(x, y, normalize.epsilon); });
+  });
+}
+
+size_t ScratchBytes(const prim::ArgSort&, const Step& step) {
+  return ByteSize(DType::kUint8, Ints{step.output.shape[1], sizeof(Ranked)});
+}
+
+void Run(const prim::ArgSort& sort, const Call& call) {
+  Ranked* const ranked = call.Scratch<Ranked>();
+  WithWidenedType(call.step.inputs[0].dtype, [&]<class T>(T) {
+    ForEachLine<T, int64_t>(call, [&](auto x, auto y) {
+      for (int64_t i = 0; i < x.size; ++i) {
+        ranked[i] = {sort.descending ? ~KeyOf(x[i]) : KeyOf(x[i]), i};
+      }
+      SortInto(ranked, y);
+    });
+  });
+}
+
+void Run(const prim::Resize& resize, const Call& call) {
+  WithWidenedType(call.step.output.dtype, [&]<class T>(T) { ResizeRows<T>(call, resize.mode); });
+}
+
+}  // namespace shapewright::reference
