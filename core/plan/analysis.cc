@@ -40,18 +40,18 @@ InstructionId BeforeBroadcast(const Program& program, InstructionId id) {
 std::optional<Scalar> NumberOf(const Program& program, InstructionId id) {
   const Instruction& instruction = program.instructions[BeforeBroadcast(program, id)];
   const auto* map = std::get_if<prim::Map>(&instruction.primitive);
-  if (map == nullptr || map->terms.back().kind != Term::Kind::kNumber) return std::nullopt;
+  if (map == nullptr || map->terms.back().kind != MapTerm::Kind::kNumber) return std::nullopt;
   return map->terms.back().number;
 }
 
 std::optional<ScalarOp> SoleOperation(const Instruction& instruction) {
   const auto* map = std::get_if<prim::Map>(&instruction.primitive);
   if (map == nullptr || map->terms.size() != instruction.inputs.size() + 1) return std::nullopt;
-  const Term& last = map->terms.back();
-  if (last.kind != Term::Kind::kApply) return std::nullopt;
+  const MapTerm& last = map->terms.back();
+  if (last.kind != MapTerm::Kind::kApply) return std::nullopt;
   for (int i = 0; i < ArityOf(last.op); ++i) {
-    const Term& operand = map->terms[last.operands[i]];
-    if (operand.kind != Term::Kind::kInput || operand.operands[0] != i) return std::nullopt;
+    const MapTerm& operand = map->terms[last.operands[i]];
+    if (operand.kind != MapTerm::Kind::kInput || operand.operands[0] != i) return std::nullopt;
   }
   return last.op;
 }

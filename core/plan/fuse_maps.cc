@@ -18,12 +18,12 @@ class Formula {
   // Adds the terms of a Map, and gives the position of its result. `term_for` does so for an input.
   uint8_t Append(const Instruction& instruction, auto term_for) {
     SmallVector<uint8_t, kMaxTerms> positions;
-    for (Term term : std::get<prim::Map>(instruction.primitive).terms) {
-      if (term.kind == Term::Kind::kInput) {
+    for (MapTerm term : std::get<prim::Map>(instruction.primitive).terms) {
+      if (term.kind == MapTerm::Kind::kInput) {
         positions.push_back(term_for(instruction.inputs[term.operands[0]]));
         continue;
       }
-      if (term.kind == Term::Kind::kApply) {
+      if (term.kind == MapTerm::Kind::kApply) {
         for (int i = 0; i < ArityOf(term.op); ++i) term.operands[i] = positions[term.operands[i]];
       }
       positions.push_back(Add(term));
@@ -34,12 +34,12 @@ class Formula {
   // The term that reads an instruction's result, or that is its number.
   uint8_t Read(InstructionId id) {
     if (const std::optional<Scalar> number = NumberOf(program_, id)) {
-      return Add({.kind = Term::Kind::kNumber, .number = *number});
+      return Add({.kind = MapTerm::Kind::kNumber, .number = *number});
     }
     const auto position = static_cast<uint8_t>(std::ranges::find(inputs_, id) - inputs_.begin());
     if (position == inputs_.size()) {
       inputs_.push_back(id);
-      input_terms_.push_back(Add({.kind = Term::Kind::kInput, .operands = {position}}));
+      input_terms_.push_back(Add({.kind = MapTerm::Kind::kInput, .operands = {position}}));
     }
     return input_terms_[position];
   }
@@ -52,13 +52,13 @@ class Formula {
   }
 
  private:
-  uint8_t Add(const Term& term) {
+  uint8_t Add(const MapTerm& term) {
     terms_.push_back(term);
     return static_cast<uint8_t>(terms_.size() - 1);
   }
 
   const Program& program_;
-  std::vector<Term> terms_;
+  std::vector<MapTerm> terms_;
   InstructionIds inputs_;
   SmallVector<uint8_t, kMaxMapInputs> input_terms_;
 };

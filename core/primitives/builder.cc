@@ -51,7 +51,7 @@ Value Builder::Full(const Dims& shape, Scalar number, DType dtype) {
 
 Value Builder::Constant(Scalar number, DType dtype) {
   if (dtype == DType::kBool) number = number.real != 0;
-  return Add(prim::Map{{{.kind = Term::Kind::kNumber, .number = number}}}, {}, {}, dtype);
+  return Add(prim::Map{{{.kind = MapTerm::Kind::kNumber, .number = number}}}, {}, {}, dtype);
 }
 
 Value Builder::Size(Dim dim, DType dtype) {

@@ -14,7 +14,7 @@ Value AddMap(ScalarOp op, const Values& operands) {
     CheckOperands(operand.dtype() == operands[0].dtype(), "operands of one dtype");
     shape = BroadcastShapes(shape, operand.shape());
     const auto position = static_cast<uint8_t>(map.terms.size());
-    map.terms.push_back({.kind = Term::Kind::kInput, .operands = {position}});
+    map.terms.push_back({.kind = MapTerm::Kind::kInput, .operands = {position}});
   }
   map.terms.push_back({.op = op, .operands = {0, 1, 2}});
   return operands[0].builder().Add(std::move(map), operands, shape, operands[0].dtype());

@@ -80,7 +80,7 @@ struct Epilogue {
 };
 
 // One line of a Map's formula.
-struct Term {
+struct MapTerm {
   enum class Kind : uint8_t { kInput, kNumber, kApply };
 
   Kind kind = Kind::kApply;
@@ -132,7 +132,7 @@ struct Concat {
 struct Copy {};
 // A formula of inputs that broadcast to the result's shape. The result is the last term.
 struct Map {
-  std::vector<Term> terms;
+  std::vector<MapTerm> terms;
 };
 // 0, 1, 2, ... as an int64 vector.
 struct Iota {};

@@ -74,10 +74,10 @@ Moments OfOperation(ScalarOp op, Moments a, Moments b) {
 Moments OfMap(const prim::Map& map, std::span<const Moments> inputs) {
   std::array<Moments, kMaxTerms> results;
   size_t count = 0;
-  for (const Term& term : map.terms) {
-    if (term.kind == Term::Kind::kInput) {
+  for (const MapTerm& term : map.terms) {
+    if (term.kind == MapTerm::Kind::kInput) {
       results[count] = inputs[term.operands[0]];
-    } else if (term.kind == Term::Kind::kNumber) {
+    } else if (term.kind == MapTerm::Kind::kNumber) {
       results[count] = {term.number.real, 0};
     } else {
       results[count] = OfOperation(term.op, results[term.operands[0]], results[term.operands[1]]);

@@ -31,12 +31,12 @@ void EvaluateBlock(const prim::Map& map, const Call& call, const Position& row, 
   const Operand& output = call.step.output;
   T* const blocks = call.Scratch<T>();
   T* result = blocks;
-  for (const Term& term : map.terms) {
+  for (const MapTerm& term : map.terms) {
     const auto [a, b, c] = term.operands;
-    if (term.kind == Term::Kind::kInput) {
+    if (term.kind == MapTerm::Kind::kInput) {
       ConvertElements(RowOf(call.step.inputs[a], call.Input<void>(a), row, begin),
                       {output.dtype, result}, count);
-    } else if (term.kind == Term::Kind::kNumber) {
+    } else if (term.kind == MapTerm::Kind::kNumber) {
       std::fill_n(result, count,
                   std::is_integral_v<T> ? static_cast<T>(term.number.whole)
                                         : static_cast<T>(term.number.real));
