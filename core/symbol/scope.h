@@ -14,6 +14,16 @@
 
 namespace shapewright {
 
+// A number or a named size: {"N", -1}.
+struct TupleItem {
+  // NOLINTBEGIN(google-explicit-constructor)
+  TupleItem(int number) : text(std::to_string(number)) {}
+  TupleItem(int64_t number) : text(std::to_string(number)) {}
+  TupleItem(const char* size) : text(size) {}
+  // NOLINTEND(google-explicit-constructor)
+  std::string text;
+};
+
 // An attribute written the C++ way: {"kernel", {3, 3}}, {"no_bias", true}, {"act_type", "relu"}.
 struct Keyword : Attribute {
   Keyword(std::string key, std::string text);
@@ -22,7 +32,7 @@ struct Keyword : Attribute {
   Keyword(std::string key, int number);
   Keyword(std::string key, int64_t number);
   Keyword(std::string key, double number);
-  Keyword(std::string key, std::initializer_list<DimSpec> tuple);
+  Keyword(std::string key, std::initializer_list<TupleItem> tuple);
 };
 
 // A call of an operator, in full.
