@@ -61,7 +61,8 @@ void ShapeSolver::Solve() {
     if (known_.sizes.has_bindings_to_propagate()) Propagate(false);
   }
   RunToFixedPoint();
-  ApplyDefaults();
+AssumeSizesOfFoundAxes();
+ApplyDefaults();
 }
 
 void ShapeSolver::AssumeVariables() {
@@ -95,12 +96,43 @@ void ShapeSolver::Assume(const ShapePremise& premise, bool is_input) {
         dim = SizeFrom(*spec, node);
       } else if (dim == -1 || (dim == 0 && zero_is_open)) {
         if (!is_input) continue;
-        dim = known_.sizes.AddSymbol(SizeKind::kOpen, {1, Range::kNoHigh},
-                                     NameForDim(known_.pool, node.name, axis));
+        dim = OpenSize(node, axis);
       }
       relations.EqualAt(port, axis, dim, "gives size {0} on axis {2}, but {3} is said to have {1}");
     }
   });
+}
+
+// A script that read `data_0` from a shape may have used the name before the variable comes up.
+Dim ShapeSolver::OpenSize(const Node& variable, int axis) {
+  DimPool& pool = known_.pool;
+  std::string name = NameForDim(variable.name, axis);
+  while (pool.HasName(name)) {
+    const std::optional<SymbolId> symbol = SymbolOf(pool.Named(name));
+    if (!symbol || known_.sizes.KindOf(*symbol) == SizeKind::kNamed) return pool.Named(name);
+    name += "_" + std::to_string(pool.symbol_count());  // Another variable is spelt alike.
+  }
+  return known_.sizes.AddSymbol(SizeKind::kOpen, {1, Range::kNoHigh}, std::move(name));
+}
+
+// The caller may give a value to `data_2` where only inference found that `data` has such an axis.
+void ShapeSolver::AssumeSizesOfFoundAxes() {
+  if (premises_.sizes.empty()) return;
+  for (NodeId id = 0; id < graph_.nodes().size(); ++id) {
+    const Node& node = graph_.node(id);
+    const int rank = node.is_variable() ? known_.shapes.RankOf(node.first_output).value_or(0) : 0;
+    for (int axis = 0; axis < rank; ++axis) {
+      const Dim dim = known_.shapes.DimsOf(node.first_output)[axis];
+      if (dim.is_constant() && dim != ShapeStore::kBlank) continue;
+      const std::string name = NameForDim(node.name, axis);
+      const auto given = std::ranges::find(premises_.sizes, name, [](auto& entry) -> auto& { return entry.first; });
+      if (given == premises_.sizes.end()) continue;
+      Attempt(id, [&](SolvingRelations& relations) {
+        relations.EqualAt(relations.Output(), axis, given->second, "needs size {0} on axis {2}, but is given {1}");
+      });
+    }
+  }
+  RunToFixedPoint();
 }
 
 Dim ShapeSolver::SizeFrom(const DimSpec& spec, const Node& node) {

@@ -8,14 +8,17 @@
 
 namespace shapewright {
 
-std::string NameForDim(const DimPool& pool, std::string_view tensor, int axis) {
+std::string NameForDim(std::string_view tensor, int axis) {
   std::string name(tensor);
   const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   std::ranges::replace_if(
       name, [&](char c) { return !is_digit(c) && ((c | 0x20) < 'a' || (c | 0x20) > 'z'); }, '_');
   if (name.empty() || is_digit(name[0])) name.insert(0, 1, '_');
-  name += "_" + std::to_string(axis);
-  while (pool.HasName(name)) name += "_" + std::to_string(pool.symbol_count());
+  return name + "_" + std::to_string(axis);
+}
+
+std::string SizeNames::UnusedName(std::string name) const {
+  while (pool->HasName(name) || known_.pool.HasName(name)) name += "_" + std::to_string(facts.size());
   return name;
 }
 
@@ -83,8 +86,7 @@ void SizeNames::NameDims(bool of_variables) {
     for (const Dim dim : known_.shapes.DimsOf(value)) {
       const Dim resolved = known_.sizes.Resolve(dim);
       if (const std::optional<SymbolId> symbol = NamelessIn(resolved)) {
-        std::string name = NameForDim(*pool, graph_.NameOf(value), axis);
-        while (known_.pool.HasName(name)) name += '_';
+        std::string name = UnusedName(NameForDim(graph_.NameOf(value), axis));
         Name(*symbol, resolved, std::move(name), {of_variables, false});
       }
       ++axis;
@@ -113,7 +115,7 @@ void SizeNames::Define() {
     const Dim value = unknown - sign * (equation.dim - equation.range.low);
     if ((sign != 1 && sign != -1) || Mentions(value, symbol)) continue;
     const Dim shown = Translate(value);
-    const std::string name = NameForDim(*pool, "size", static_cast<int>(definitions.size()));
+    const std::string name = UnusedName("size_" + std::to_string(definitions.size()));
     definitions.push_back({name, ToString(shown)});
     facts.push_back(FactsOf(shown));
     in_order_.push_back(symbol);
@@ -125,7 +127,7 @@ void SizeNames::Define() {
 
 const SizeNames::Shown& SizeNames::ShownAs(SymbolId symbol) {
   if (!shown_[symbol]) {
-    Name(symbol, known_.pool.DimOf(symbol), NameForDim(*pool, "open", static_cast<int>(facts.size())),
+    Name(symbol, known_.pool.DimOf(symbol), UnusedName("open_" + std::to_string(facts.size())),
          {false, false});
   }
   return *shown_[symbol];

@@ -14,8 +14,9 @@
 
 namespace shapewright {
 
-// "data_0": a Python identifier that the pool does not have yet.
-std::string NameForDim(const DimPool& pool, std::string_view tensor, int axis);
+// "data_0": a Python identifier.
+std::string NameForDim(std::string_view tensor, int axis);
+
 
 // Puts the solver's symbols, many of which are its own devices, in the user's terms. Shown dims
 // live in a pool of their own, in which every symbol has a name.
@@ -58,7 +59,8 @@ class SizeNames {
   // Where the dim is `step * k + start` for a symbol k that has no name yet: that symbol.
   std::optional<SymbolId> NamelessIn(Dim resolved) const;
   void Name(SymbolId symbol, Dim resolved, std::string name, Facts about);
-  void NameOwnSymbols();
+  std::string UnusedName(std::string name) const;
+void NameOwnSymbols();
   void NameDims(bool of_variables);
   void Define();
 
