@@ -29,7 +29,8 @@ TEST(Dim, ComesToItsShortestForm) {
       {"N * (H - 2) * (W - 2) * 6 // (3 * (H - 2))", "2 * N * (W - 2)"},
       {"(H - 2) * (W - 2) * 64", "64 * (H - 2) * (W - 2)"},
       {"(H - 4) * (H - 4)", "(H - 4) * (H - 4)"},
-      {"3 - H // 2", "-(H // 2) + 3"},
+      {"3 - H // 2", "3 - H // 2"},
+      {"-(H // 2)", "-(H // 2)"},
       {"min(H, H + 1)", "H"},
       {"max(H, 1)", "H"},
       {"max(max(H, W), W)", "max(H, W)"},
@@ -102,7 +103,9 @@ TEST(Dim, AgreesWithIntegerArithmeticOnRandomFormulas) {
         numbers.Alias(name, values.back());
       }
       const int64_t expected = formula.On(values);
-      ASSERT_EQ(Substitute(dim, [&](const Atom* atom) { return Dim(values[atom->symbol]); }), Dim(expected)) << text;
+      ASSERT_EQ(Substitute(dim, [&](const Atom* atom) { return Dim(values[atom->symbol]); }),
+                Dim(expected))
+          << text;
       ASSERT_EQ(numbers.Parse(text), Dim(expected)) << text;
       ASSERT_TRUE(RangeOf(dim).Contains(expected)) << text;
     }
