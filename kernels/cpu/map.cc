@@ -112,10 +112,10 @@ class Map final : public Kernel {
     const Plane<float> output = work_.blocks.Of(block, step_.output, OutputOf(arguments));
     std::array<const float*, kMaxTerms> values;
     for (size_t index = 0; index < terms_.size(); ++index) {
-      const Term& term = terms_[index];
-      if (term.kind == Term::Kind::kNumber) {
+      const MapTerm& term = terms_[index];
+      if (term.kind == MapTerm::Kind::kNumber) {
         values[index] = registers.Load(index, {&numbers_[index], 0, 0}, 1, rows * columns);
-      } else if (term.kind == Term::Kind::kInput) {
+      } else if (term.kind == MapTerm::Kind::kInput) {
         const size_t input = term.operands[0];
         const auto plane = work_.blocks.Of(block, step_.inputs[input], InputOf(arguments, input));
         values[index] = IsContiguous(plane, rows, columns)
@@ -136,15 +136,15 @@ class Map final : public Kernel {
               columns);
   }
 
-  static std::vector<float> NumbersOf(const std::vector<Term>& terms) {
+  static std::vector<float> NumbersOf(const std::vector<MapTerm>& terms) {
     std::vector<float> numbers;
     numbers.reserve(terms.size());
-    for (const Term& term : terms) numbers.push_back(static_cast<float>(term.number.real));
+    for (const MapTerm& term : terms) numbers.push_back(static_cast<float>(term.number.real));
     return numbers;
   }
 
   const Step& step_;
-  const std::vector<Term>& terms_;
+  const std::vector<MapTerm>& terms_;
   std::vector<float> numbers_ = NumbersOf(terms_);
   ThreadPool& pool_;
   BlockTasks work_;

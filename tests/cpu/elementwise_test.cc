@@ -14,15 +14,15 @@ namespace {
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 
-Term Input(uint8_t position) { return {.kind = Term::Kind::kInput, .operands = {position}}; }
-Term Number(double value) { return {.kind = Term::Kind::kNumber, .number = value}; }
-Term Applied(ScalarOp op, uint8_t a, uint8_t b = 0, uint8_t c = 0) {
+MapTerm Input(uint8_t position) { return {.kind = MapTerm::Kind::kInput, .operands = {position}}; }
+MapTerm Number(double value) { return {.kind = MapTerm::Kind::kNumber, .number = value}; }
+MapTerm Applied(ScalarOp op, uint8_t a, uint8_t b = 0, uint8_t c = 0) {
   return {.op = op, .operands = {a, b, c}};
 }
 
 Step OneOperation(ScalarOp op, int64_t count) {
   Step step{prim::Copy{}, {}, LaidOut({count})};
-  std::vector<Term> terms;
+  std::vector<MapTerm> terms;
   for (int input = 0; input < ArityOf(op); ++input) {
     terms.push_back(Input(input));
     step.inputs.push_back(step.output);
@@ -99,14 +99,14 @@ Operand RandomOutput(Dice& dice, const Ints& shape) {
 
 TEST(CpuMap, MatchesReferenceOnAnyStrides) {
   using enum ScalarOp;
-  const std::vector<Term> terms = {Input(0),
-                                   Input(1),
-                                   Applied(kMultiply, 0, 1),
-                                   Input(2),
-                                   Applied(kAdd, 2, 3),
-                                   Number(0.25),
-                                   Applied(kMaximum, 4, 5),
-                                   Applied(kSubtract, 6, 0)};
+  const std::vector<MapTerm> terms = {Input(0),
+                                      Input(1),
+                                      Applied(kMultiply, 0, 1),
+                                      Input(2),
+                                      Applied(kAdd, 2, 3),
+                                      Number(0.25),
+                                      Applied(kMaximum, 4, 5),
+                                      Applied(kSubtract, 6, 0)};
   Dice dice(2);
   for (int round = 0; round < 80; ++round) {
     const Ints shape = RandomShape(dice);
