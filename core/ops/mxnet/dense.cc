@@ -1,4 +1,11 @@
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+
 #include "core/ops/family.h"
+#include "core/ops/lowering.h"
+#include "core/ops/mxnet/scalars.h"
+#include "core/ops/shared/axes.h"
 
 namespace shapewright::mxnet {
 namespace {
@@ -40,11 +47,115 @@ struct FullyConnected {
   static Dim MultiplyAdds(const NodeShapes& shapes) {
     return Product(shapes.outputs[0]) * shapes.inputs[1][1];
   }
+
+  Value Lower(Lowering& b) const {
+    const Value weight = b.Input("weight");
+    const Dims output = b.OutputShape();
+    const Dim rows = Product(Without(output, output.size() - 1));
+    const Value sums = MatMul(Reshape(b.Input("data"), {rows, weight.dim(1)}), Transpose(weight));
+    return no_bias ? sums : sums + Ravel(b.Input("bias"));
+  }
+};
+
+constexpr Reason kInnerDims = {"needs equal inner dims, but lhs has {0} and rhs has {1}"};
+
+struct MatrixProduct {
+  bool transpose_a = false;
+  bool transpose_b = false;
+
+  void DeclareOperands(auto& s) {
+    s.Attr("transpose_a", transpose_a, "Transpose lhs first.");
+    s.Attr("transpose_b", transpose_b, "Transpose rhs first.");
+    s.Ignore({"forward_stype"});
+    s.Input("lhs").Input("rhs");
+  }
+
+  // Of matrices, or of batches of them.
+  Value Multiply(Value lhs, Value rhs) const {
+    return MatMul(transpose_a ? Transpose(lhs) : lhs, transpose_b ? Transpose(rhs) : rhs);
+  }
+};
+
+struct Dot : MatrixProduct {
+  void Declare(auto& s) {
+    s.Op("dot", "Sums products over the last axis of lhs and the first of rhs.");
+    DeclareOperands(s);
+  }
+
+  size_t LhsInner(const Dims& lhs) const { return transpose_a ? 0 : lhs.size() - 1; }
+  size_t RhsInner(const Dims& rhs) const { return transpose_b ? rhs.size() - 1 : 0; }
+
+  // The shape of `operand`, whose rank follows from the other's and the output's.
+  static std::optional<Dims> ShapeBeside(Relations& r, Port operand, const Dims& other) {
+    if (other.size() == 1) return ShapeBeforeDropping(r, operand, r.Output(), 1);
+    return ShapeRankedLike(r, operand, r.Output(), 2 - CountAxes(other));
+  }
+
+  void Relate(Relations& r) const {
+    std::optional<Dims> lhs = r.ShapeOf(r.Input(0));
+    std::optional<Dims> rhs = r.ShapeOf(r.Input(1));
+    if (lhs && !rhs) rhs = ShapeBeside(r, r.Input(1), *lhs);
+    if (rhs && !lhs) lhs = ShapeBeside(r, r.Input(0), *rhs);
+    if (!lhs || !rhs) return;
+    NeedAxes(r, *lhs, 1, "lhs");
+    NeedAxes(r, *rhs, 1, "rhs");
+    if (lhs->size() == 1 && rhs->size() == 1 && (transpose_a || transpose_b)) {
+      r.Reject("cannot transpose two vectors");
+    }
+    r.Equal((*lhs)[LhsInner(*lhs)], (*rhs)[RhsInner(*rhs)], kInnerDims);
+    r.Equal(r.Output(),
+            AsMxnetShape(Joined(Without(*lhs, LhsInner(*lhs)), Without(*rhs, RhsInner(*rhs)))));
+  }
+
+  Dim MultiplyAdds(const NodeShapes& shapes) const {
+    return Product(shapes.outputs[0]) * shapes.inputs[0][LhsInner(shapes.inputs[0])];
+  }
+
+  static Value AsMatrix(Value x, bool inner_first) {
+    const Dims shape = x.shape();
+    const size_t cut = inner_first ? 1 : shape.size() - 1;
+    return Reshape(x, {Product(shape.slice(0, cut)), Product(shape.slice(cut))});
+  }
+
+  Value Lower(Lowering& b) const {
+    return Multiply(AsMatrix(b.Input(0), transpose_a), AsMatrix(b.Input(1), !transpose_b));
+  }
+};
+
+struct BatchDot : MatrixProduct {
+  void Declare(auto& s) {
+    s.Op("batch_dot", "Multiplies matrices on the last two axes, for equal leading axes.");
+    DeclareOperands(s);
+  }
+
+  void Relate(Relations& r) const {
+    r.SameRank(r.Input(1), r.Input(0));
+    std::optional<Dims> lhs = ShapeRankedLike(r, r.Input(0), r.Output());
+    if (!lhs) return;
+    NeedAxes(r, *lhs, 3, "lhs");
+    Dims rhs = r.Ranked(r.Input(1), CountAxes(*lhs));
+    const int rows = CountAxes(rhs) - 2;
+    for (int axis = 0; axis < rows; ++axis) {
+      r.Equal((*lhs)[axis], rhs[axis],
+              {"needs equal sizes on axis {2}, but gets {0} and {1}", axis});
+    }
+    if (transpose_a) std::swap((*lhs)[rows], lhs->back());
+    if (transpose_b) std::swap(rhs[rows], rhs.back());
+    r.Equal(lhs->back(), rhs[rows], kInnerDims);
+    lhs->back() = rhs.back();
+    r.Equal(r.Output(), *lhs);
+  }
+
+  static Dim MultiplyAdds(const NodeShapes& shapes) {
+    return Product(shapes.inputs[0]) * shapes.outputs[0].back();
+  }
+
+  Value Lower(Lowering& b) const { return Multiply(b.Input(0), b.Input(1)); }
 };
 
 }  // namespace
 
-struct Dense : OperatorList<FullyConnected> {};
+struct Dense : OperatorList<FullyConnected, Dot, BatchDot> {};
 
 }  // namespace shapewright::mxnet
 

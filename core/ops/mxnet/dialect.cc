@@ -4,7 +4,32 @@
 
 namespace shapewright::mxnet {
 
+struct Activations;
+struct Attentions;
+struct BinaryMaps;
+struct Boxes;
+struct Convolutions;
+struct Creations;
 struct Dense;
+struct Draws;
+struct Indexings;
+struct Joins;
+struct Losses;
+struct Normalizations;
+struct Orderings;
+struct Permutations;
+struct Poolings;
+struct Recurrences;
+struct Reductions;
+struct Regions;
+struct Repetitions;
+struct Reshapes;
+struct Resizings;
+struct Sequences;
+struct Slicings;
+struct Softmaxes;
+struct UnaryMaps;
+struct Warpings;
 
 namespace {
 
@@ -27,7 +52,11 @@ struct FamilyList {
   }
 };
 
-using Families = FamilyList<Dense>;
+using Families =
+    FamilyList<Activations, Attentions, BinaryMaps, Boxes, Convolutions, Creations, Dense, Draws,
+               Indexings, Joins, Losses, Normalizations, Orderings, Permutations, Poolings,
+               Recurrences, Reductions, Regions, Repetitions, Reshapes, Resizings, Sequences,
+               Slicings, Softmaxes, UnaryMaps, Warpings>;
 
 }  // namespace
 

@@ -1,0 +1,242 @@
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "core/ops/family.h"
+#include "core/ops/shared/axes.h"
+
+namespace shapewright::mxnet {
+namespace {
+
+enum class BoxFormat : uint8_t { kCorner, kCenter };
+
+// States that `anchors` is (1, count, 4), and that `scores` is (batch, classes, count). Gives the
+// batch and the count.
+std::pair<Dim, Dim> RelateAnchors(Relations& r, Port anchors, Port scores) {
+  const Dims shape = r.Ranked(scores, 3);
+  r.Equal(anchors, {1, shape[2], 4});
+  return {shape[0], shape[2]};
+}
+
+struct MultiBoxPrior {
+  Floats sizes = {1};
+  Floats ratios = {1};
+  bool clip = false;
+  Floats steps = {-1, -1};
+  Floats offsets = {0.5, 0.5};
+
+  void Declare(auto& s) {
+    s.Op("_contrib_MultiBoxPrior", "The corners of the anchor boxes around each pixel of a map.");
+    s.Attr("sizes", sizes, "The boxes' sizes, as shares of the image.");
+    s.Attr("ratios", ratios, "Aspect ratios; all but the first go with the first size alone.");
+    s.Attr("clip", clip, "Keep the boxes within the image.");
+    s.Attr("steps", steps, "Between centres, in y and x; one pixel if not positive.");
+    s.Attr("offsets", offsets, "Of the first centre, in steps.");
+    s.Check(!sizes.empty() && !ratios.empty(), "needs at least one size and one ratio");
+    s.Check(steps.size() == 2 && offsets.size() == 2, "needs two `steps` and two `offsets`");
+    s.Input("data");
+  }
+
+  void Relate(Relations& r) const {
+    const Dims data = r.Ranked(r.Input(), 4);
+    const auto per_pixel = static_cast<int64_t>(sizes.size() + ratios.size() - 1);
+    r.Equal(r.Output(), {1, data[2] * data[3] * per_pixel, 4});
+  }
+};
+
+struct MultiBoxTarget {
+  double overlap_threshold = 0.5;
+  double ignore_label = -1;
+  double negative_mining_ratio = -1;
+  double negative_mining_thresh = 0.5;
+  int64_t minimum_negative_samples = 0;
+  Floats variances = {0.1, 0.1, 0.2, 0.2};
+
+  void Declare(auto& s) {
+    s.Op("_contrib_MultiBoxTarget", "The offsets and the class that each anchor should predict.");
+    s.Attr("overlap_threshold", overlap_threshold, "The overlap above which an anchor matches.");
+    s.Attr("ignore_label", ignore_label, "The class of anchors that do not count.");
+    s.Attr("negative_mining_ratio", negative_mining_ratio, "Negatives per positive; all if -1.");
+    s.Attr("negative_mining_thresh", negative_mining_thresh, "A negative overlaps less than this.");
+    s.Attr("minimum_negative_samples", minimum_negative_samples, "The fewest negatives.");
+    s.Attr("variances", variances, "Divide the four offsets.");
+    s.Input("anchor").Input("label").Input("cls_pred");
+    s.Outputs({"loc_target", "loc_mask", "cls_target"});
+  }
+
+  static void Relate(Relations& r) {
+    const auto [batch, anchors] = RelateAnchors(r, r.Input(0), r.Input(2));
+    const Dims label = r.Ranked(r.Input(1), 3);
+    r.Equal(batch, label[0], {"gets {0} samples, but labels for {1}"});
+    r.AtLeast(label[2], 5, {"needs at least {1} numbers in each label, but gets {0}"});
+    r.Equal(r.Output(0), {batch, 4 * anchors});
+    r.Equal(r.Output(1), r.Output(0));
+    r.Equal(r.Output(2), {batch, anchors});
+  }
+};
+
+struct MultiBoxDetection {
+  bool clip = true;
+  double threshold = 0.01;
+  int64_t background_id = 0;
+  double nms_threshold = 0.5;
+  bool force_suppress = false;
+  Floats variances = {0.1, 0.1, 0.2, 0.2};
+  int64_t nms_topk = -1;
+
+  void Declare(auto& s) {
+    s.Op("_contrib_MultiBoxDetection", "A class, a score and four corners for each anchor.");
+    s.Attr("clip", clip, "Keep the boxes within the image.");
+    s.Attr("threshold", threshold, "The least score of a detection.");
+    s.Attr("background_id", background_id, "The class that is no object.");
+    s.Attr("nms_threshold", nms_threshold, "The overlap above which a box is suppressed.");
+    s.Attr("force_suppress", force_suppress, "Suppress across classes too.");
+    s.Attr("variances", variances, "Multiply the four offsets.");
+    s.Attr("nms_topk", nms_topk, "Boxes kept before suppression; all if -1.");
+    s.Input("cls_prob").Input("loc_pred").Input("anchor");
+  }
+
+  static void Relate(Relations& r) {
+    const auto [batch, anchors] = RelateAnchors(r, r.Input(2), r.Input(0));
+    r.Equal(r.Input(1), {batch, 4 * anchors});
+    r.Equal(r.Output(), {batch, anchors, 6});
+  }
+};
+
+struct BoxNms {
+  double overlap_thresh = 0.5;
+  double valid_thresh = 0;
+  int64_t topk = -1;
+  int64_t coord_start = 2;
+  int64_t score_index = 1;
+  int64_t id_index = -1;
+  int64_t background_id = -1;
+  bool force_suppress = false;
+  BoxFormat in_format = BoxFormat::kCorner;
+  BoxFormat out_format = BoxFormat::kCorner;
+
+  void Declare(auto& s) {
+    s.Op("_contrib_box_nms", "Sorts boxes by score, and fills those that are suppressed with -1.")
+        .Alias({"_contrib_box_non_maximum_suppression"});
+    s.Attr("overlap_thresh", overlap_thresh, "The overlap above which a box is suppressed.");
+    s.Attr("valid_thresh", valid_thresh, "A box must score more than this.");
+    s.Attr("topk", topk, "Boxes kept before suppression; all if -1.");
+    s.Attr("coord_start", coord_start, "Where a row's four coordinates begin.").AtLeast(0);
+    s.Attr("score_index", score_index, "Where a row's score is.").AtLeast(0);
+    s.Attr("id_index", id_index, "Where a row's class is; nowhere if -1.");
+    s.Attr("background_id", background_id, "The class to leave out.");
+    s.Attr("force_suppress", force_suppress, "Suppress across classes too.");
+    s.Choice("in_format", in_format, {"corner", "center"}, "Two corners, or a centre and a size.");
+    s.Choice("out_format", out_format, {"corner", "center"}, "The same for the output.");
+    s.Input("data").NumberedOutputs(1, 1);
+  }
+
+  void Relate(Relations& r) const {
+    const std::optional<Dims> data = KeepShape(r);
+    if (!data) return;
+    NeedAxes(r, *data, 2);
+    const Dim read = Max(Dim(coord_start) + 4, Dim(std::max(score_index, id_index)) + 1);
+    r.AtLeast(data->back(), Max(read, 5), {"reads {1} numbers of each box, but gets {0}"});
+  }
+};
+
+struct BoxIou {
+  BoxFormat format = BoxFormat::kCorner;
+
+  void Declare(auto& s) {
+    s.Op("_contrib_box_iou", "The intersection over union of each box of lhs with each of rhs.");
+    s.Choice("format", format, {"corner", "center"}, "Two corners, or a centre and a size.");
+    s.Input("lhs").Input("rhs");
+  }
+
+  static void Relate(Relations& r) {
+    Dims pairs;
+    int ranked = 0;
+    for (int i = 0; i < 2; ++i) {
+      const std::optional<Dims> boxes = r.ShapeOf(r.Input(i));
+      if (!boxes) continue;
+      NeedAxes(r, *boxes, 2, "boxes");
+      r.Equal(boxes->back(), 4, {"needs {1} numbers for each box, but gets {0}"});
+      r.SameRank(r.Input(1 - i), r.Output(), 2 - CountAxes(*boxes));
+      pairs.append(Without(*boxes, boxes->size() - 1));
+      ++ranked;
+    }
+    if (ranked == 2) r.Equal(r.Output(), pairs);
+  }
+};
+
+struct BoxDecode {
+  std::array<double, 4> deviations = {1, 1, 1, 1};
+  double clip = -1;
+  BoxFormat format = BoxFormat::kCenter;
+
+  void Declare(auto& s) {
+    s.Op("_contrib_box_decode", "The corners of anchors that are moved by predicted offsets.");
+    constexpr std::array kNames = {"std0", "std1", "std2", "std3"};
+    for (size_t i = 0; i < 4; ++i) s.Attr(kNames[i], deviations[i], "Multiplies one offset.");
+    s.Attr("clip", clip, "If positive, the greatest logarithm of a change in size.");
+    s.Choice("format", format, {"corner", "center"}, "How the anchors are given.");
+    s.Input("data").Input("anchors");
+  }
+
+  static void Relate(Relations& r) {
+    const Dims data = r.Ranked(r.Input(), 3);
+    r.Equal(data[2], 4, {"needs {1} numbers for each box, but gets {0}"});
+    r.Equal(r.Input(1), {1, data[1], 4});
+    r.Equal(r.Output(), data);
+  }
+};
+
+struct BoxEncode {
+  static void Declare(auto& s) {
+    s.Op("_contrib_box_encode", "The offsets from anchors to their matched boxes, and a mask.");
+    s.Input("samples").Input("matches").Input("anchors").Input("refs").Input("means").Input("stds");
+    s.NumberedOutputs(2);
+  }
+
+  static void Relate(Relations& r) {
+    const Dims samples = r.Ranked(r.Input(0), 2);
+    r.Equal(r.Input(1), samples);
+    r.Equal(r.Input(3), {samples[0], r.Ranked(r.Input(3), 3)[1], 4});
+    for (const Port port : {r.Input(4), r.Input(5)}) r.Equal(port, Dims{4});
+    for (const Port port : {r.Input(2), r.Output(0), r.Output(1)}) {
+      r.Equal(port, {samples[0], samples[1], 4});
+    }
+  }
+};
+
+struct BipartiteMatching {
+  bool is_ascend = false;
+  double threshold = 0;
+  int64_t topk = -1;
+
+  void Declare(auto& s) {
+    s.Op("_contrib_bipartite_matching",
+         "Greedily pairs rows with columns; -1 where there is none.");
+    s.Attr("is_ascend", is_ascend, "Lower scores are better.");
+    s.Attr("threshold", threshold, "Worse scores are never paired.").Required();
+    s.Attr("topk", topk, "The most pairs; no limit if -1.");
+    s.Input("data").NumberedOutputs(2);
+  }
+
+  static void Relate(Relations& r) {
+    r.SameRank(r.Output(0), r.Output(1));
+    const std::optional<Dims> data = ShapeRankedLike(r, r.Input(), r.Output(), 1);
+    if (!data) return;
+    NeedAxes(r, *data, 2);
+    r.Equal(r.Output(0), Without(*data, data->size() - 1));
+    r.Equal(r.Output(1), Without(*data, data->size() - 2));
+  }
+};
+
+}  // namespace
+
+struct Boxes : OperatorList<MultiBoxPrior, MultiBoxTarget, MultiBoxDetection, BoxNms, BoxIou,
+                            BoxDecode, BoxEncode, BipartiteMatching> {};
+
+}  // namespace shapewright::mxnet
+
+template struct shapewright::Family<shapewright::mxnet::Boxes>;

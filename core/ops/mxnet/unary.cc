@@ -1,0 +1,140 @@
+#include <array>
+#include <numbers>
+#include <vector>
+
+#include "core/ops/family.h"
+#include "core/ops/lowering.h"
+#include "core/ops/mxnet/variants.h"
+
+namespace shapewright::mxnet {
+namespace {
+
+struct UnaryRow {
+  Names names;
+  const char* doc;
+  Value (*lower)(Value);
+};
+
+template <ScalarOp kOp>
+Value Of(Value x) {
+  return Apply(kOp, x);
+}
+
+Value Unchanged(Value x) { return x; }
+
+template <int kNumber>
+Value FilledLike(Value x) {
+  return x.builder().Full(x.shape(), kNumber, x.dtype());
+}
+
+using enum ScalarOp;
+
+constexpr auto kUnaries = std::to_array<UnaryRow>({
+    {{"_copy", "identity"}, "The data, unchanged.", Unchanged},
+    {{"BlockGrad", "stop_gradient"}, "The data, through which no gradient flows.", Unchanged},
+    {{"zeros_like"}, "Zeros in the data's shape.", FilledLike<0>},
+    {{"ones_like"}, "Ones in the data's shape.", FilledLike<1>},
+    {{"negative"}, "The negation.", Of<kNegate>},
+    {{"abs"}, "The absolute value.", Of<kAbs>},
+    {{"sign"}, "-1, 0 or 1, by the sign.", Of<kSign>},
+    {{"floor"}, "Rounds down.", Of<kFloor>},
+    {{"ceil"}, "Rounds up.", Of<kCeil>},
+    {{"trunc"}, "Rounds towards zero.", Of<kTrunc>},
+    {{"fix"}, "Rounds towards zero.", Of<kTrunc>},
+    {{"round"}, "Rounds to the nearest integer, and halves away from zero.", Of<kRoundHalfAway>},
+    {{"rint"}, "Rounds to the nearest integer, and halves down.", Of<kRoundHalfDown>},
+    {{"reciprocal"}, "1 / x.", [](Value x) { return 1 / x; }},
+    {{"square"}, "x * x.", [](Value x) { return x * x; }},
+    {{"sqrt"}, "The square root.", Sqrt},
+    {{"rsqrt"}, "1 / sqrt(x).", [](Value x) { return 1 / Sqrt(x); }},
+    {{"cbrt"}, "The cube root.", Of<kCbrt>},
+    {{"rcbrt"}, "1 / cbrt(x).", [](Value x) { return 1 / Apply(kCbrt, x); }},
+    {{"exp"}, "The exponential.", Exp},
+    {{"expm1"}, "exp(x) - 1, precise near zero.", Of<kExpm1>},
+    {{"log"}, "The natural logarithm.", Log},
+    {{"log1p"}, "log(1 + x), precise near zero.", Of<kLog1p>},
+    {{"log2"}, "The logarithm to base 2.", Of<kLog2>},
+    {{"log10"}, "The logarithm to base 10.", Of<kLog10>},
+    {{"sin"}, "The sine.", Of<kSin>},
+    {{"cos"}, "The cosine.", Of<kCos>},
+    {{"tan"}, "The tangent.", Of<kTan>},
+    {{"arcsin"}, "The inverse sine.", Of<kAsin>},
+    {{"arccos"}, "The inverse cosine.", Of<kAcos>},
+    {{"arctan"}, "The inverse tangent.", Of<kAtan>},
+    {{"sinh"}, "The hyperbolic sine.", Of<kSinh>},
+    {{"cosh"}, "The hyperbolic cosine.", Of<kCosh>},
+    {{"tanh"}, "The hyperbolic tangent.", Of<kTanh>},
+    {{"arcsinh"}, "The inverse hyperbolic sine.", Of<kAsinh>},
+    {{"arccosh"}, "The inverse hyperbolic cosine.", Of<kAcosh>},
+    {{"arctanh"}, "The inverse hyperbolic tangent.", Of<kAtanh>},
+    {{"degrees"}, "Radians as degrees.", [](Value x) { return x * (180 / std::numbers::pi); }},
+    {{"radians"}, "Degrees as radians.", [](Value x) { return x * (std::numbers::pi / 180); }},
+    {{"erf"}, "The error function.", Of<kErf>},
+    {{"erfinv"}, "The inverse error function.", Of<kErfInv>},
+    {{"gamma"}, "The gamma function.", Of<kGamma>},
+    {{"gammaln"}, "The logarithm of the gamma function's absolute value.", Of<kLogGamma>},
+    {{"relu"}, "max(x, 0).", Relu},
+    {{"sigmoid"}, "1 / (1 + exp(-x)).", Of<kSigmoid>},
+    {{"softsign"}, "x / (1 + abs(x)).", [](Value x) { return x / (1 + Apply(kAbs, x)); }},
+    {{"logical_not"}, "1 where x is 0, else 0.", [](Value x) { return Apply(kEqual, x, 0); }},
+    {{"_contrib_div_sqrt_dim"},
+     "Divides by the square root of the last dim.",
+     [](Value x) { return x / Sqrt(x.builder().Size(x.dim(-1), x.dtype())); }},
+});
+
+struct Unary : RowOf<kUnaries> {
+  static std::vector<Unary> Variants() { return OnePerRow<Unary>(); }
+
+  void Declare(auto& s) const {
+    DeclareRow(s);
+    s.Input("data");
+  }
+
+  static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
+  Value Lower(Lowering& b) const { return Get<&Row::lower>()(b.Input()); }
+};
+
+struct Clipping {
+  double a_min = 0;
+  double a_max = 0;
+
+  void Declare(auto& s) {
+    s.Op("clip", "Brings each element between two bounds.");
+    s.Attr("a_min", a_min, "The lower bound.").Required();
+    s.Attr("a_max", a_max, "The upper bound.").Required();
+    s.Input("data");
+  }
+
+  static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
+
+  Value Lower(Lowering& b) const {
+    if (a_min <= a_max) return Clip(b.Input(), a_min, a_max);
+    return Where(Apply(kGreater, b.Input(), a_max), a_max, a_min);
+  }
+};
+
+struct Conversion {
+  bool mixed_precision = false;
+  DType dtype = DType::kFloat32;
+
+  static std::vector<Conversion> Variants() { return {{}, {true}}; }
+
+  void Declare(auto& s) {
+    s.Op(mixed_precision ? "amp_cast" : "Cast", "Converts each element to another dtype.");
+    if (!mixed_precision) s.Alias({"cast"});
+    s.Attr("dtype", dtype, "The output's dtype.").Required();
+    s.Input("data");
+  }
+
+  static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
+  void RelateTypes(TypeRelations& t) const { t.Is(t.Output(), dtype); }
+  Value Lower(Lowering& b) const { return Cast(b.Input(), dtype); }
+};
+
+}  // namespace
+
+struct UnaryMaps : OperatorList<Unary, Clipping, Conversion> {};
+
+}  // namespace shapewright::mxnet
+
+template struct shapewright::Family<shapewright::mxnet::UnaryMaps>;
