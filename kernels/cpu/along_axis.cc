@@ -47,46 +47,48 @@ class AlongAxis final : public Kernel {
     const size_t lanes = ChosenTileShape().lanes;
     const auto vectors = static_cast<double>(step.inputs[0].size()) / static_cast<double>(lanes);
     threads_ = pool.ThreadsFor(vectors * (Reduces(op) ? 2 : 16));
-    const size_t lines_per_task = kElementsPerTask / length_;
-    lines_ = inner_ > 1 ? Partition::AtMost(inner_, lines_per_task, kCacheLineFloats)
-                        : Partition::AtMost(outer_, lines_per_task);
-    transposes_ = inner_ == 1 && length_ < 2 * lanes && outer_ >= lanes;
-    if (transposes_) turned_ = scratch_.Reserve(lines_.largest() * length_, 2 * threads_);
+    const size_t slab = length_ * inner_;
+    const size_t used_lanes = inner_ > 1 ? inner_ : length_ / 2;
+    turns_ = used_lanes < lanes && slab * lanes <= kElementsPerTask && outer_ >= lanes;
+    slabs_ = Partition::AtMost(outer_, kElementsPerTask / slab, turns_ ? lanes : 1);
+    columns_ = Partition::AtMost(inner_, kElementsPerTask / length_, kCacheLineFloats);
+    if (turns_) turned_ = scratch_.Reserve(slabs_.largest() * slab, 2 * threads_);
   }
 
   size_t scratch_bytes() const override { return scratch_.bytes(); }
 
   void Run(const Arguments& arguments) const override {
-    const size_t slabs = inner_ > 1 ? outer_ : 1;
-    pool_.ForEach(slabs * lines_.size(), threads_, [&](size_t task, size_t thread) {
-      const Part part = lines_[task % lines_.size()];
-      const size_t outer = inner_ > 1 ? task / lines_.size() : part.first;
-      const size_t inner = inner_ > 1 ? part.first : 0;
-      const Lines lines{op_,
-                        InputOf(arguments, 0) + outer * length_ * inner_ + inner,
-                        OutputOf(arguments) + outer * output_length_ * inner_ + inner,
-                        part.count,
-                        length_,
-                        inner_,
-                        epsilon_};
-      if (transposes_) {
-        ApplySideBySide(lines, turned_.In(arguments, 2 * thread),
-                        turned_.In(arguments, 2 * thread + 1));
+    pool_.ForEach(slabs_.size() * columns_.size(), threads_, [&](size_t task, size_t thread) {
+      const Part slabs = slabs_[task / columns_.size()];
+      const Part columns = columns_[task % columns_.size()];
+      const float* input = InputOf(arguments, 0) + slabs.first * length_ * inner_ + columns.first;
+      float* output = OutputOf(arguments) + slabs.first * output_length_ * inner_ + columns.first;
+      if (turns_) {
+        ApplyTurned(input, output, slabs.count, turned_.In(arguments, 2 * thread),
+                    turned_.In(arguments, 2 * thread + 1));
+      } else if (inner_ == 1) {
+        Apply(input, output, slabs.count, 1);
       } else {
-        ApplyToLines(lines);
+        for (size_t slab = 0; slab < slabs.count; ++slab) {
+          Apply(input + slab * length_ * inner_, output + slab * output_length_ * inner_,
+                columns.count, inner_);
+        }
       }
     });
   }
 
  private:
-  // Short lines, such as two classes at each pixel, would leave most lanes idle.
-  void ApplySideBySide(const Lines& lines, float* input, float* output) const {
-    const auto count = static_cast<ptrdiff_t>(lines.count);
-    CopyPlane({lines.input, 1, static_cast<ptrdiff_t>(length_)}, {input, count, 1}, length_,
-              lines.count);
-    ApplyToLines({op_, input, output, lines.count, length_, lines.count, epsilon_});
-    CopyPlane({output, 1, count}, {lines.output, static_cast<ptrdiff_t>(output_length_), 1},
-              lines.count, output_length_);
+  void Apply(const float* input, float* output, size_t lines, size_t stride) const {
+    ApplyToLines({op_, input, output, lines, length_, stride, epsilon_});
+  }
+
+  // Small slabs, such as two classes at each pixel, would leave most lanes idle. Moving the outer
+  // axis last puts many lines side by side.
+  void ApplyTurned(const float* input, float* output, size_t slabs, float* turned_input,
+                   float* turned_output) const {
+    TransposeMatrix(input, turned_input, length_ * inner_, slabs);
+    Apply(turned_input, turned_output, inner_ * slabs, inner_ * slabs);
+    TransposeMatrix(turned_output, output, slabs, output_length_ * inner_);
   }
 
   LineOp op_;
@@ -97,8 +99,9 @@ class AlongAxis final : public Kernel {
   float epsilon_ = 0;
   ThreadPool& pool_;
   size_t threads_;
-  Partition lines_;  // Of the inner axis where there is one, and else of the outer.
-  bool transposes_;
+  Partition slabs_;    // Of the outer axis.
+  Partition columns_;  // Of the inner axis.
+  bool turns_;
   ScratchLayout scratch_;
   ScratchSlots turned_;
 };

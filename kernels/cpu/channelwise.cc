@@ -62,8 +62,7 @@ class DepthwiseConvolution final : public Kernel {
         channels_(DimOf(step.output, 1)) {
     const size_t taps = WeightsOfConvolution(step).taps;
     const auto pack = [taps, channels = channels_](const float* weights, float* packed) {
-      CopyPlane({weights, 1, static_cast<ptrdiff_t>(taps)},
-                {packed, static_cast<ptrdiff_t>(channels), 1}, taps, channels);
+      TransposeMatrix(weights, packed, taps, channels);
     };
     const Ints format{PackedInput::kDepthwise, step.output.shape[1], static_cast<int64_t>(taps)};
     weights_ = PackedInput(step, 1, resources.packer, scratch_, format, taps * channels_, pack);

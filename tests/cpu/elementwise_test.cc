@@ -150,7 +150,8 @@ void ExpectAllAlongAxisMatch(const Ints& shape, const Trial& trial) {
 
 TEST(CpuAlongAxis, MatchesReferenceAroundVectorEdges) {
   for (const int64_t length : {1, 2, 7, 16, 33, 600}) {
-    for (const auto& [outer, inner] : {std::pair{2, 1}, {19, 1}, {1, 3}, {2, 16}, {1, 37}}) {
+    for (const auto& [outer, inner] :
+         {std::pair{2, 1}, {19, 1}, {1, 3}, {2, 16}, {1, 37}, {35, 3}}) {
       ExpectAllAlongAxisMatch({outer, length, inner}, {});
     }
   }

@@ -21,6 +21,16 @@ using Mask = hn::Mask<FloatTag>;
 HWY_INLINE Floats OneWhere(Mask mask) { return hn::IfThenElseZero(mask, Splat(1)); }
 HWY_INLINE Mask NonZero(Floats x) { return hn::Not(hn::Eq(x, Splat(0))); }
 
+HWY_INLINE Floats Sign(Floats x) {
+  return hn::Sub(OneWhere(hn::Gt(x, Splat(0))), OneWhere(hn::Lt(x, Splat(0))));
+}
+
+HWY_INLINE Floats RoundHalfAway(Floats x) {
+  const Floats whole = hn::Trunc(x);
+  const Floats carry = OneWhere(hn::Ge(hn::Abs(hn::Sub(x, whole)), Splat(0.5F)));
+  return hn::Add(whole, hn::CopySign(carry, x));
+}
+
 // As exp(b log a) where that is accurate. Whole and half powers, which callers expect to be exact,
 // and the many special cases go to the C library.
 HWY_INLINE Floats Power(Floats a, Floats b) {
@@ -31,6 +41,7 @@ HWY_INLINE Floats Power(Floats a, Floats b) {
     return Exp(exponent);
   }
   if (hn::AllTrue(kFloats, hn::Eq(b, Splat(2)))) return hn::Mul(a, a);
+  if (hn::AllTrue(kFloats, hn::Eq(b, Splat(3)))) return hn::Mul(a, hn::Mul(a, a));
   float bases[kLanes];
   float powers[kLanes];
   WholeVector::Store(a, bases);
@@ -74,6 +85,8 @@ HWY_NOINLINE bool ApplyToVectors(ScalarOp op, const VectorLoop& shared_loop) {
     using enum ScalarOp;
     case kNegate: return loop.Of1([](V a) HWY_ATTR { return hn::Neg(a); });
     case kAbs: return loop.Of1([](V a) HWY_ATTR { return hn::Abs(a); });
+    case kSign: return loop.Of1(Sign);
+    case kRoundHalfAway: return loop.Of1(RoundHalfAway);
     case kFloor: return loop.Of1([](V a) HWY_ATTR { return hn::Floor(a); });
     case kCeil: return loop.Of1([](V a) HWY_ATTR { return hn::Ceil(a); });
     case kTrunc: return loop.Of1([](V a) HWY_ATTR { return hn::Trunc(a); });

@@ -1,5 +1,7 @@
 #include "kernels/cpu/simd/plane_copy.h"
 
+#include <utility>
+
 #include "kernels/cpu/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -15,11 +17,17 @@ namespace {
 using Source = Plane<const float>;
 using Target = Plane<float>;
 
-// Copies what lies from `row` and `column` on.
+// Copies what lies from `row` and `column` on, with the longer side as the inner loop.
 HWY_NOINLINE void CopyElements(Source from, Target to, size_t row, size_t rows, size_t column,
                                size_t columns) {
+  if (rows - row > columns - column) {
+    std::swap(from.row_stride, from.column_stride);
+    std::swap(to.row_stride, to.column_stride);
+    std::swap(row, column);
+    std::swap(rows, columns);
+  }
   for (; row < rows; ++row) {
-    HWY_UNROLL(1)
+    HWY_UNROLL(2)
     for (size_t at = column; at < columns; ++at) *to.At(row, at) = *from.At(row, at);
   }
 }
@@ -68,7 +76,7 @@ void Transpose(Source from, Target to, size_t rows, size_t columns) {
     }
   }
 #endif
-  if (column < columns) CopyElements(from, to, 0, row, column, columns);
+  CopyElements(from, to, 0, row, column, columns);
   CopyElements(from, to, row, rows, 0, columns);
 }
 

@@ -20,4 +20,10 @@ struct Plane {
 // Uses vectors where the copy keeps rows, broadcasts along them or transposes.
 void CopyPlane(Plane<const float> from, Plane<float> to, size_t rows, size_t columns);
 
+// Writes dense (rows, columns) from dense (columns, rows).
+inline void TransposeMatrix(const float* from, float* to, size_t rows, size_t columns) {
+  CopyPlane({from, 1, static_cast<ptrdiff_t>(rows)}, {to, static_cast<ptrdiff_t>(columns), 1}, rows,
+            columns);
+}
+
 }  // namespace shapewright::cpu
