@@ -89,8 +89,22 @@ class Renderer {
       AddMark(cause.location, {.label = LabelOf(cause)});
     }
     AddMark(diagnostic_.location, {.underline = '^', .style = style, .label = diagnostic_.label});
+    MarkCalls();
     for (const Fix& fix : diagnostic_.fixes) {
       if (fix.source && !fix.edits.empty()) WidenGutter({fix.source, fix.edits.back().span});
+    }
+  }
+
+  // A recursion comes through one call many times, which is marked once.
+  void MarkCalls() {
+    std::vector<Location> marked = {diagnostic_.location};
+    for (const Location& call : diagnostic_.calls) {
+      const auto is_same = [&](const Location& known) {
+        return known.source == call.source && known.span == call.span;
+      };
+      if (std::ranges::any_of(marked, is_same)) continue;
+      AddMark(call, {.label = "reached through this call"});
+      marked.push_back(call);
     }
   }
 

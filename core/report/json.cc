@@ -68,6 +68,8 @@ void WriteDiagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
     WriteLocation(json.Key("location"), cause.location);
     json.End();
   }
+  json.End().Key("calls").BeginArray(kLines);
+  for (const Location& call : diagnostic.calls) WriteLocation(json, call);
   json.End();
   WriteStrings(json, "notes", diagnostic.notes);
   json.Key("fixes").BeginArray(kLines);

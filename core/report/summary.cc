@@ -1,39 +1,11 @@
 #include "core/report/summary.h"
 
-#include <algorithm>
 #include <stdexcept>
+
+#include "core/runtime/stand_ins.h"
 
 namespace shapewright {
 namespace {
-
-bool Learns(const Operation& operation) {
-  return std::ranges::any_of(operation.inputs,
-                             [](const InputSlot& slot) { return slot.role >= Role::kLearned; });
-}
-
-// By value: whether every use of it ends, through operators that learn nothing, in a learned input.
-std::vector<bool> FindOnlyLearned(const Graph& graph) {
-  std::vector<bool> learned(graph.value_count());
-  std::vector<bool> otherwise_used(graph.value_count());
-  for (const ValueId output : graph.outputs) otherwise_used[output] = true;
-  for (size_t id = graph.nodes().size(); id-- > 0;) {
-    const Node& node = graph.node(static_cast<NodeId>(id));
-    bool any_learned = false;
-    bool any_other = Learns(*node.operation);
-    for (ValueId value = node.first_output; value < node.first_output + node.output_count();
-         ++value) {
-      any_learned |= learned[value];
-      any_other |= otherwise_used[value];
-      learned[value] = learned[value] && !otherwise_used[value];
-    }
-    for (size_t i = 0; i < node.inputs.size(); ++i) {
-      const bool is_learned =
-          node.operation->inputs[i].role == Role::kLearned || (any_learned && !any_other);
-      (is_learned ? learned : otherwise_used)[node.inputs[i]] = true;
-    }
-  }
-  return learned;
-}
 
 // A count past 64 bits is reported as not known.
 std::optional<Dim> UnlessOverflow(auto count) {
@@ -60,14 +32,13 @@ std::string_view NameOf(TensorKind kind) {
 std::vector<TensorKind> ClassifyTensors(const Graph& graph, const TensorMap& weights) {
   std::vector<TensorKind> kinds(graph.value_count(), TensorKind::kInternal);
   for (const ValueId output : graph.outputs) kinds[output] = TensorKind::kOutput;
-  const std::vector<bool> only_learned = FindOnlyLearned(graph);
+  const std::vector<bool> learned = FindLearnedValues(graph);
   for (const auto& [value, role, typical] : ListVariables(graph)) {
     if (role == Role::kState) {
       kinds[value] = TensorKind::kAuxiliary;
     } else if (role == Role::kLabel) {
       kinds[value] = TensorKind::kLabel;
-    } else if (role == Role::kLearned || only_learned[value] ||
-               weights.contains(graph.NameOf(value))) {
+    } else if (learned[value] || weights.contains(graph.NameOf(value))) {
       kinds[value] = TensorKind::kParameter;
     } else {
       kinds[value] = TensorKind::kInput;

@@ -20,8 +20,7 @@ inline bool IsWeight(TensorKind kind) {
   return kind == TensorKind::kParameter || kind == TensorKind::kAuxiliary;
 }
 
-// By value. A parameter feeds a learned input, directly or through operators that learn nothing
-// (a cast, a normalisation), or else is one of `weights`.
+// By value. A parameter is a variable that FindLearnedValues finds, or one of `weights`.
 std::vector<TensorKind> ClassifyTensors(const Graph& graph, const TensorMap& weights);
 
 // A sum, of which some terms may not be known.
