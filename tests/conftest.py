@@ -34,7 +34,7 @@ class Cli:
         return json.loads(self("infer", model, "--json", *given, *arguments, status=status).stdout)
 
     def run(self, model, folder, inputs, *arguments):
-        """Runs the model on a dict of arrays, working in `folder`, and gives its outputs by name."""
+        """Runs the model on a dict of arrays, working in `folder`. Gives its outputs by name."""
         given = []
         for position, (name, array) in enumerate(inputs.items()):
             np.save(folder / f"input{position}.npy", array)
