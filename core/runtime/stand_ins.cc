@@ -143,9 +143,12 @@ std::vector<bool> FindLearnedValues(const Graph& graph) {
   for (auto id = static_cast<NodeId>(graph.nodes().size()); id-- > 0;) {
     const Node& node = graph.node(id);
     const auto outputs = learned.begin() + node.first_output;
-    if (std::all_of(outputs, outputs + node.output_count(), std::identity())) continue;
+    const std::vector<InputSlot>& slots = node.operation->inputs;
+    // A layer reads data even where its result is another's weight, as in a Siamese tracker.
+    const bool is_layer = std::ranges::any_of(
+        slots, [](const InputSlot& slot) { return slot.role >= Role::kLearned; });
+    if (!is_layer && std::all_of(outputs, outputs + node.output_count(), std::identity())) continue;
     for (size_t slot = 0; slot < node.inputs.size(); ++slot) {
-      const std::vector<InputSlot>& slots = node.operation->inputs;
       if (slot >= slots.size() || slots[slot].role < Role::kLearned) {
         learned[node.inputs[slot]] = false;
       }
