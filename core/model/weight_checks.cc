@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/report/text.h"
+
 namespace shapewright {
 namespace {
 
@@ -25,15 +27,6 @@ bool CanBe(std::span<const Dim> needed, const Ints& stored) {
   return std::ranges::equal(needed, stored, [](Dim dim, int64_t size) {
     return !dim.is_constant() || dim.value() == size;
   });
-}
-
-// A dim that depends on the input is a "?".
-std::string ToPattern(std::span<const Dim> shape) {
-  std::string pattern;
-  for (const Dim dim : shape) {
-    pattern += (pattern.empty() ? "" : ", ") + (dim.is_constant() ? ToString(dim) : "?");
-  }
-  return "(" + pattern + (shape.size() == 1 ? ",)" : ")");
 }
 
 }  // namespace
@@ -87,7 +80,7 @@ void CheckWeightShapes(const Graph& graph, const Given& given, std::string_view 
         "weights-mismatch",
         fmt::format("{}: `{}` has the shape {}, but the network needs {}", file_name, stored->first,
                     ToString(std::span<const int64_t>(stored->second.shape())),
-                    ToPattern(*needed)));
+                    DescribeShape(*needed, &Dim::is_constant)));
   }
   throw Error("weights-mismatch", fmt::format("{} does not fit the network: {}", file_name,
                                               with_weights.errors.front().message));

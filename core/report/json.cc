@@ -26,10 +26,12 @@ void WriteDim(JsonWriter& json, Dim dim) {
 
 void WriteTally(JsonWriter& json, std::string_view key, const Tally& tally) {
   json.Key(key);
-  if (tally.unknown_terms == 0) {
-    WriteDim(json, tally.known);
-  } else {
+  if (tally.unknown_terms > 0) {
     json.Null();
+  } else if (tally.known.is_constant()) {
+    json.Integer(tally.known.value());
+  } else {
+    json.String(tally.Formula());
   }
 }
 

@@ -1,7 +1,11 @@
 #include "core/report/summary.h"
 
+#include <map>
+#include <numeric>
 #include <stdexcept>
+#include <utility>
 
+#include "core/dims/expression.h"
 #include "core/runtime/stand_ins.h"
 
 namespace shapewright {
@@ -16,9 +20,31 @@ std::optional<Dim> UnlessOverflow(auto count) {
   }
 }
 
+// A formula in sizes that nobody chose would tell nothing.
+std::optional<Dim> IfSettled(const Inference& inference, auto count) {
+  const std::optional<Dim> dim = UnlessOverflow(count);
+  return dim && inference.IsSettled(*dim) ? dim : std::nullopt;
+}
+
 std::optional<Dim> ElementCount(const Inference& inference, ValueId value) {
   const auto shape = inference.ShapeOf(value);
-  return shape ? UnlessOverflow([&] { return Product(*shape); }) : std::nullopt;
+  return shape ? IfSettled(inference, [&] { return Product(*shape); }) : std::nullopt;
+}
+
+// Adds up the terms that are multiples of one another. Each sum is still a product, as a layer's
+// cost is, and so reads well. The last is what `total` holds besides, if anything.
+std::vector<Dim> GroupMultiples(const std::vector<Dim>& terms, Dim total) {
+  std::vector<Dim> groups;
+  std::map<std::pair<uint32_t, int64_t>, size_t> group_of_unit;
+  for (const Dim term : terms) {
+    const Dim unit = FloorDiv(term, std::gcd(ContentOf(term), term.offset()));
+    const auto [entry, is_new] =
+        group_of_unit.try_emplace({unit.sum()->id, unit.offset()}, groups.size());
+    (is_new ? groups.emplace_back() : groups[entry->second]) += term;
+    total -= term;
+  }
+  if (total != Dim(0)) groups.push_back(total);
+  return groups;
 }
 
 }  // namespace
@@ -50,11 +76,34 @@ std::vector<TensorKind> ClassifyTensors(const Graph& graph, const TensorMap& wei
 void Tally::Add(std::optional<Dim> term) {
   const std::optional<Dim> sum =
       term ? UnlessOverflow([&] { return known + *term; }) : std::nullopt;
-  if (sum) {
-    known = *sum;
-  } else {
+  if (!sum) {
     ++unknown_terms;
+    return;
   }
+  known = *sum;
+  if (!term->is_constant()) symbolic_terms.push_back(*term);
+}
+
+std::vector<std::string> Tally::Addends() const {
+  const std::string whole = ToString(known);
+  if (symbolic_terms.empty()) return {whole};
+  std::vector<std::string> addends;
+  size_t length = 0;
+  try {
+    for (const Dim group : GroupMultiples(symbolic_terms, known)) {
+      length += addends.emplace_back(ToString(group)).size() + std::string_view(" + ").size();
+      if (length > 2 * whole.size()) return {whole};
+    }
+  } catch (const std::overflow_error&) {
+    return {whole};
+  }
+  return addends;
+}
+
+std::string Tally::Formula() const {
+  std::string formula;
+  for (const std::string& addend : Addends()) formula += (formula.empty() ? "" : " + ") + addend;
+  return formula;
 }
 
 Summary Summarize(const Graph& graph, const Inference& inference, const TensorMap& weights) {
@@ -80,7 +129,8 @@ Summary Summarize(const Graph& graph, const Inference& inference, const TensorMa
         counted[input] = true;
       }
     }
-    const auto multiply_adds = UnlessOverflow([&] { return inference.MultiplyAdds(graph, id); });
+    const auto multiply_adds =
+        IfSettled(inference, [&] { return inference.MultiplyAdds(graph, id); });
     layer.multiply_adds.Add(multiply_adds);
     summary.multiply_adds.Add(multiply_adds);
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,8 +27,13 @@ std::vector<TensorKind> ClassifyTensors(const Graph& graph, const TensorMap& wei
 // A sum, of which some terms may not be known.
 struct Tally {
   void Add(std::optional<Dim> term);
+  // Python expressions that add up to `known`: one for each kind of term, unless the whole is
+  // much shorter as one polynomial.
+  std::vector<std::string> Addends() const;
+  std::string Formula() const;
 
   Dim known = 0;
+  std::vector<Dim> symbolic_terms{};
   size_t unknown_terms = 0;
 };
 

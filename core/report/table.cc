@@ -18,8 +18,8 @@ namespace {
 constexpr size_t kMostLinesInCell = 8;
 
 // "1,234,567 * N": groups the digits of each number, but not those in a name.
-std::string WithSeparators(Dim count) {
-  const std::string text = Printable(ToString(count));
+std::string WithSeparators(std::string_view formula) {
+  const std::string text = Printable(formula);
   std::string grouped;
   for (size_t at = 0; at < text.size();) {
     const size_t end = std::max(at + 1, std::min(text.find_first_of(" (),*-", at), text.size()));
@@ -34,15 +34,26 @@ std::string WithSeparators(Dim count) {
 
 std::string CostCell(const Tally& cost) {
   if (cost.unknown_terms > 0) return "?";
-  return cost.known == Dim(0) ? "" : WithSeparators(cost.known);
+  return cost.known == Dim(0) ? "" : WithSeparators(cost.Formula());
 }
 
-std::string TotalCell(const Tally& total, std::string_view term) {
-  if (total.unknown_terms == 0) return WithSeparators(total.known);
+// A line for each addend of a long formula.
+std::vector<std::string> TotalLines(const Tally& total, std::string_view term) {
+  constexpr size_t kLongestLine = 80;
+  std::vector<std::string> lines = {WithSeparators(total.Formula())};
+  if (lines[0].size() > kLongestLine) {
+    lines.clear();
+    for (const std::string& addend : total.Addends()) {
+      lines.push_back((lines.empty() ? "" : "+ ") + WithSeparators(addend));
+    }
+  }
+  if (total.unknown_terms == 0) return lines;
   const std::string unknown = fmt::format("not known for {} {}{}", total.unknown_terms, term,
                                           total.unknown_terms == 1 ? "" : "s");
-  if (total.known == Dim(0)) return unknown;
-  return fmt::format("at least {} ({})", WithSeparators(total.known), unknown);
+  if (total.known == Dim(0)) return {unknown};
+  lines.front().insert(0, "at least ");
+  lines.back() += " (" + unknown + ")";
+  return lines;
 }
 
 void Abridge(std::vector<std::string>& lines) {
@@ -85,12 +96,12 @@ class Table {
     }
     Abridge(outputs);
     add(outputs.size() == 1 ? "output" : "outputs", outputs);
-    add("layers", {WithSeparators(static_cast<int64_t>(summary_.layers.size()))});
-    add("parameters", {TotalCell(summary_.parameters, "tensor")});
+    add("layers", {WithSeparators(std::to_string(summary_.layers.size()))});
+    add("parameters", TotalLines(summary_.parameters, "tensor"));
     if (!CostCell(summary_.auxiliary).empty()) {
-      add("auxiliary states", {TotalCell(summary_.auxiliary, "tensor")});
+      add("auxiliary states", TotalLines(summary_.auxiliary, "tensor"));
     }
-    add("multiply-adds", {TotalCell(summary_.multiply_adds, "layer")});
+    add("multiply-adds", TotalLines(summary_.multiply_adds, "layer"));
     std::vector<std::string> definitions;
     for (const auto& [name, expression] : inference_.definitions) {
       definitions.push_back(Printable(name + " = " + expression));

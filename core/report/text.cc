@@ -68,9 +68,18 @@ std::string Paint(std::string_view text, Style style, Colour colour) {
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<int>(style)], text);
 }
 
+std::string DescribeShape(std::span<const Dim> shape, const std::function<bool(Dim)>& is_shown) {
+  std::string text = "(";
+  for (const Dim dim : shape) {
+    text.append(text.size() == 1 ? "" : ", ").append(is_shown(dim) ? ToString(dim) : "?");
+  }
+  return Printable(text) + (shape.size() == 1 ? ",)" : ")");
+}
+
 std::string DescribeValue(const Inference& inference, ValueId value) {
   const auto shape = inference.ShapeOf(value);
-  std::string text = shape ? Printable(ToString(*shape)) : "?";
+  const auto is_settled = [&](Dim dim) { return inference.IsSettled(dim); };
+  std::string text = shape ? DescribeShape(*shape, is_settled) : "?";
   const DType dtype = inference.TypeOf(value).value_or(DType::kFloat32);
   if (dtype != DType::kFloat32) text.append(" ").append(NameOf(dtype));
   return text;

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,7 +23,10 @@ enum class Style : uint8_t { kPlain, kStrong, kFaint, kError, kWarning, kGuide, 
 
 std::string Paint(std::string_view text, Style style, Colour colour);
 
-// "(N, 64)", followed by the dtype unless that is float32; "?" where the rank is open.
+// "(N, ?, 64)", with a "?" for each dim that is not shown.
+std::string DescribeShape(std::span<const Dim> shape, const std::function<bool(Dim)>& is_shown);
+
+// The settled dims, then the dtype unless that is float32; "?" where the rank is open.
 std::string DescribeValue(const Inference& inference, ValueId value);
 
 }  // namespace shapewright
