@@ -1,8 +1,11 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 
+#include "kernels/cpu/cpu_backend.h"
 #include "tests/support/step_trial.h"
 
 namespace shapewright {
@@ -127,6 +130,48 @@ TEST(CpuConvolution, MatchesReferenceOnWide3x3Layers) {
     ExpectCpuMatchesReference(ConvolutionStep(dice, layer));
   }
   ExpectCpuMatchesReference(ConvolutionStep(dice, {{1, 32, 53, 50}, 32, Square(3, 1, 1)}));
+  ExpectCpuMatchesReference(ConvolutionStep(dice, {{1, 65, 6, 5}, 67, Square(3, 1, 1)}));
+}
+
+// What the back end makes of a layer's weights.
+struct Packing final : Packer {
+  explicit Packing(const Layer& layer) {
+    Dice dice(0);
+    const Step step = ConvolutionStep(dice, layer);
+    weights = Tensor(DType::kFloat32, step.inputs[1].shape);
+    MakeCpuBackend(1)->Prepare(step, *this);
+  }
+
+  std::shared_ptr<const Tensor> Packed(int, const Ints& used_format, const Pack& pack) override {
+    format = used_format;
+    packed = pack(weights.bytes().data());
+    return std::make_shared<const Tensor>(packed);
+  }
+
+  Tensor weights;
+  Tensor packed;
+  Ints format;
+};
+
+TEST(CpuConvolution, TakesLargerWinogradPatchesOnLargerImages) {
+  const auto points = [](int64_t channels, int64_t side) {
+    return Packing({{1, channels, side, side}, 64, Square(3, 1, 1)}).packed.size() / channels / 64;
+  };
+  EXPECT_EQ(points(64, 1), 9U);
+  EXPECT_EQ(points(64, 6), 16U);
+  EXPECT_EQ(points(64, 40), 36U);
+  EXPECT_EQ(points(1, 40), 9U);  // The transforms would cost more than they save.
+}
+
+TEST(CpuConvolution, PacksAlikeAtOtherBatchAndImageSizes) {
+  for (const Layer& layer : {Layer{{1, 64, 40, 40}, 64, Square(3, 1, 1)},
+                             Layer{{1, 64, 40, 40}, 64, Square(3, 1, 1), 64},
+                             Layer{{1, 3, 40, 40}, 24, Square(5, 2, 1)}}) {
+    Layer larger = layer;
+    larger.data = {4, layer.data[1], 57, 90};
+    EXPECT_THAT(Packing(layer).format, testing::Not(testing::IsEmpty()));
+    EXPECT_EQ(Packing(layer).format, Packing(larger).format);
+  }
 }
 
 TEST(CpuConvolution, PassesNaNThroughRelu) {

@@ -80,11 +80,13 @@ std::vector<float> RunOn(Backend& backend, const Step& step, std::vector<const v
   return std::move(output.floats);
 }
 
+bool SameBits(const std::vector<float>& a, const std::vector<float>& b) {
+  return std::memcmp(a.data(), b.data(), a.size() * sizeof(float)) == 0;
+}
+
 testing::AssertionResult Matches(const std::vector<float>& actual,
                                  const std::vector<float>& expected, const Trial& trial) {
-  if (std::memcmp(actual.data(), expected.data(), actual.size() * sizeof(float)) == 0) {
-    return testing::AssertionSuccess();
-  }
+  if (SameBits(actual, expected)) return testing::AssertionSuccess();
   double scale = 0;
   for (const float value : expected) {
     const float size = std::fabs(value);
@@ -158,8 +160,8 @@ void ExpectCpuMatchesReference(const Step& step, const Trial& trial) {
   ForEachInstructionSet([&](const char* name) {
     const std::vector<float> actual = RunOn(*one_thread, step, inputs);
     EXPECT_TRUE(Matches(actual, expected, trial)) << description << " on " << name;
-    EXPECT_TRUE(Matches(RunOn(*three_threads, step, inputs), expected, trial))
-        << description << " on " << name << " with threads";
+    EXPECT_TRUE(SameBits(RunOn(*three_threads, step, inputs), actual))
+        << description << " on " << name << " depends on the thread count";
   });
 }
 

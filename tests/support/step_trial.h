@@ -45,8 +45,8 @@ struct Trial {
 };
 
 // Runs the step on the CPU back end, for each instruction set that this machine has and on one
-// thread and several. Fails the test unless each run gives the reference's results, and writes
-// nothing between them.
+// thread and several. Fails the test unless each gives the reference's results, the same to the
+// bit for any thread count, and writes nothing between them.
 void ExpectCpuMatchesReference(const Step& step, const Trial& trial = {});
 
 }  // namespace shapewright
