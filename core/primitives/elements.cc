@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -13,6 +14,18 @@
 namespace shapewright {
 namespace {
 
+constexpr int kDoubleFractionBits = 52;
+constexpr int kDoubleBias = 1023;
+
+// These two do the work of ilogb and ldexp, whose calls would be most of a conversion.
+int ExponentOf(double size) {
+  return static_cast<int>(std::bit_cast<uint64_t>(size) >> kDoubleFractionBits) - kDoubleBias;
+}
+double PowerOfTwo(int exponent) {
+  return std::bit_cast<double>(static_cast<uint64_t>(exponent + kDoubleBias)
+                               << kDoubleFractionBits);
+}
+
 // A 16-bit float in IEEE 754's layout.
 template <int kFractionBits>
 struct ShortFloat {
@@ -23,9 +36,12 @@ struct ShortFloat {
   static ShortFloat From(double value) {
     if (std::isnan(value)) return {kInfinity | (kOne / 2)};
     const double size = std::min(std::abs(value), 0x1p128);
-    const int exponent = std::max(std::ilogb(size), kLeastExponent);
-    // The leading one of the rounded fraction carries into the exponent, as the layout intends.
-    const auto fraction = static_cast<int>(std::rint(std::ldexp(size, kFractionBits - exponent)));
+    const int exponent = std::max(ExponentOf(size), kLeastExponent);
+    // Adding a number whose last bit is the result's makes the hardware do the rounding.
+    const double anchor = PowerOfTwo(exponent - kFractionBits + kDoubleFractionBits);
+    const auto fraction =
+        static_cast<int>(std::bit_cast<uint64_t>(size + anchor) - std::bit_cast<uint64_t>(anchor));
+    // The fraction's leading one carries into the exponent, as the layout intends.
     const int magnitude = std::min((exponent - kLeastExponent) * kOne + fraction, kInfinity);
     return {static_cast<uint16_t>(magnitude | (std::signbit(value) ? 0x8000 : 0))};
   }
@@ -36,8 +52,8 @@ struct ShortFloat {
     const int above_least = std::max(magnitude / kOne - 1, 0);
     const double size = magnitude == kInfinity
                             ? std::numeric_limits<double>::infinity()
-                            : std::ldexp(magnitude - above_least * kOne,
-                                         above_least + kLeastExponent - kFractionBits);
+                            : (magnitude - above_least * kOne) *
+                                  PowerOfTwo(above_least + kLeastExponent - kFractionBits);
     return bits == magnitude ? size : -size;
   }
 
@@ -89,7 +105,8 @@ To Narrow(Wide value) {
   if constexpr (std::is_class_v<To>) {
     return To::From(static_cast<double>(value));
   } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<Wide>) {
-    const bool needs_top_bit = std::is_same_v<To, uint64_t> && value >= 0x1p63 && value < 0x1p64;
+    if (std::abs(value) < 0x1p63) return static_cast<To>(static_cast<int64_t>(value));
+    const bool needs_top_bit = std::is_same_v<To, uint64_t> && value > 0 && value < 0x1p64;
     return needs_top_bit ? static_cast<To>(value) : static_cast<To>(Scalar(value).whole);
   } else {
     return static_cast<To>(value);
