@@ -43,6 +43,9 @@ constexpr Signature kBinarySignatures[] = {
 // These may follow a byte order mark and white space.
 constexpr Signature kTextSignatures[] = {
     {"{", FileKind::kJson, "JSON text"},
+    {"//", FileKind::kForeign, "text that starts with a // comment", "JSON has no comments"},
+    {"/*", FileKind::kForeign, "text that starts with a /* comment", "JSON has no comments"},
+    {"```", FileKind::kForeign, "a block of Markdown", "remove the ``` lines around it"},
     {"version https://git-lfs", FileKind::kForeign, "a Git LFS pointer",
      "fetch the file itself with `git lfs pull`"},
     {"/annex/objects/", FileKind::kForeign, "a git-annex pointer",

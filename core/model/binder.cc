@@ -50,8 +50,7 @@ void Binder::UseGraph(const Built& built) {
     }
   }
   BindOptions options = options_;
-  // Some checkpoints hold the last batch too. What the caller gives a shape for is an input.
-  for (const auto& [name, shape] : built.given.shapes) options.weights.erase(name);
+  options.weights = WithoutInputs(std::move(options.weights), built.given);
   network_ = Network(built.graph, mxnet::OperatorLowerings(), backend_, std::move(options));
   graph_ = built.graph;
 }

@@ -41,6 +41,13 @@ Built BuildFromScript(const std::shared_ptr<const Source>& script, const ScriptO
           std::move(result.error)};
 }
 
+// Some checkpoints hold the last batch's labels, which would pin the batch size.
+void DropLabels(const Graph& graph, TensorMap& params) {
+  for (const VariableUse& variable : ListVariables(graph)) {
+    if (variable.role == Role::kLabel) params.erase(graph.NameOf(variable.value));
+  }
+}
+
 }  // namespace
 
 Model Model::Open(const File& file, const OpenOptions& options) {
@@ -61,6 +68,7 @@ Model Model::Open(const File& file, const OpenOptions& options) {
     contents->params = ReadParams(*options.params);
     contents->params_name = options.params->name;
     contents->has_params = true;
+    if (contents->graph) DropLabels(*contents->graph, contents->params);
   }
   return Model(std::move(contents));
 }
@@ -79,9 +87,9 @@ Built Model::Build(Given given) const {
 
 Analysis Model::Analyze(const Built& built) const {
   // After a conflict in a script, the graph is only a part of the network.
-  const bool checks_weights = built.given.params != nullptr && !built.conflict;
+  const bool checks_names = built.given.params != nullptr && !built.conflict;
   std::optional<Diagnostic> missing;
-  if (checks_weights) missing = CheckWeightNames(*built.graph, built.given, params_name());
+  if (checks_names) missing = CheckWeightNames(*built.graph, built.given, params_name());
   Inference inference = shapewright::Infer(*built.graph, built.given);
   if (missing) inference.warnings.push_back(std::move(*missing));
   if (built.given.params != nullptr && !inference.errors.empty()) {
@@ -91,15 +99,15 @@ Analysis Model::Analyze(const Built& built) const {
     inference.errors.push_back(*built.conflict);
     inference.complete = false;
   }
-  return {built.graph, {contents_, &contents_->params}, std::move(inference), built.printed};
+  return {built.graph, WithoutInputs(params(), built.given), std::move(inference), built.printed};
 }
 
 std::string Analysis::Table(Colour colour) const {
-  return TableReport(*graph, inference, colour, *params);
+  return TableReport(*graph, inference, colour, weights);
 }
 
-std::string Analysis::Json() const { return JsonReport(*graph, inference, printed, *params); }
+std::string Analysis::Json() const { return JsonReport(*graph, inference, printed, weights); }
 
-std::string Analysis::Dot() const { return DotReport(*graph, inference, *params); }
+std::string Analysis::Dot() const { return DotReport(*graph, inference, weights); }
 
 }  // namespace shapewright

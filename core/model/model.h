@@ -53,8 +53,8 @@ struct Analysis {
   std::string Json() const;
   std::string Dot() const;
 
-  std::shared_ptr<const Graph> graph;       // Never null.
-  std::shared_ptr<const TensorMap> params;  // Never null.
+  std::shared_ptr<const Graph> graph;  // Never null.
+  TensorMap weights;
   Inference inference;
   std::string printed;  // By a script, up to a conflict if there was one.
 };

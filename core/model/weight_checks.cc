@@ -31,6 +31,11 @@ bool CanBe(std::span<const Dim> needed, const Ints& stored) {
 
 }  // namespace
 
+TensorMap WithoutInputs(TensorMap weights, const Given& given) {
+  for (const auto& [name, shape] : given.shapes) weights.erase(name);
+  return weights;
+}
+
 std::optional<Diagnostic> CheckWeightNames(const Graph& graph, const Given& given,
                                            std::string_view file_name) {
   std::set<std::string_view> inputs;

@@ -11,6 +11,9 @@
 // Whether a file of weights belongs to a graph. `file_name` is for the messages.
 namespace shapewright {
 
+// Some checkpoints hold the last batch too. What the caller gives a shape for is an input.
+TensorMap WithoutInputs(TensorMap weights, const Given& given);
+
 // Throws Error where the file has none of the graph's weights, and gives a warning where it lacks
 // some. A weight whose shape is in `given` is an input, and so is not missing.
 std::optional<Diagnostic> CheckWeightNames(const Graph& graph, const Given& given,
