@@ -1,0 +1,26 @@
+import type { Diagnostic } from './report.js';
+
+/** Bad input, or shapes that do not fit. The message is one line: the place, then the cause. */
+export class ShapewrightError extends Error {
+  override readonly name = 'ShapewrightError';
+  /** Stable, such as `dim-mismatch`. */
+  readonly code: string;
+  readonly diagnostic: Diagnostic;
+  /** The input was well formed, but its shapes or dtypes conflict. */
+  readonly isConflict: boolean;
+  /** What a script printed before it stopped. */
+  readonly printed: string;
+
+  /** @internal */
+  constructor(
+    message: string,
+    diagnostic: Diagnostic,
+    details: { isConflict: boolean; printed?: string },
+  ) {
+    super(message);
+    this.code = diagnostic.code;
+    this.diagnostic = diagnostic;
+    this.isConflict = details.isConflict;
+    this.printed = details.printed ?? '';
+  }
+}

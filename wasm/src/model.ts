@@ -1,0 +1,88 @@
+import { Executor } from './executor.js';
+import { checkInteger, toGiven, type InferOptions, type Shapes } from './given.js';
+import type { NativeFile, NativeModel, RunModule } from './native.js';
+import type { Report } from './report.js';
+import { call, inferModule, models, prepareToInfer, runModule, withMemory } from './runtime.js';
+
+/** The contents of a file. A `File` brings its name, which messages then use. */
+export type Bytes = ArrayBuffer | ArrayBufferView | Blob;
+
+export interface LoadOptions {
+  /** Weights, as a .params or an .npz. */
+  params?: Bytes;
+  /** What messages call the model. */
+  name?: string;
+  /** For a script: the expression that gives the network, such as `get_symbol(1000)`. */
+  call?: string;
+}
+
+export interface BindOptions extends InferOptions {
+  shapes?: Shapes;
+  /** Draws missing weights and inputs, and starts the sequence of the random operators. */
+  seed?: number;
+  /** The most threads to use. WebAssembly runs on one. */
+  threads?: number;
+}
+
+/** A network, with its weights if it has any. `load` makes one. */
+export class Model {
+  readonly #ticket = models.ticketFor(this);
+  readonly #open: () => NativeModel;
+
+  /** @internal */
+  constructor(file: NativeFile, params: NativeFile | undefined, expression: string) {
+    this.#open = () => call(() => inferModule().open(file, params, expression));
+    withMemory(() => this.#native());
+  }
+
+  /** Every shape and dtype. Conflicts are returned in `errors`; bad input is thrown. */
+  infer(shapes: Shapes = {}, options: InferOptions = {}): Report {
+    const given = toGiven(shapes, options);
+    return JSON.parse(withMemory(() => call(() => this.#native().infer(given)))) as Report;
+  }
+
+  /** Prepares to run at these input shapes. The first call loads the executor. */
+  async bind(options: BindOptions = {}): Promise<Executor> {
+    const given = toGiven(options.shapes ?? {}, options);
+    const seed = options.seed === undefined ? undefined : checkInteger('seed', options.seed, 0);
+    checkInteger('threads', options.threads ?? 1, 1);
+    const bind = (module: RunModule) => call(() => module.bind(this.#native(), given, seed));
+    return new Executor(await runModule(), bind, seed ?? 0);
+  }
+
+  #native(): NativeModel {
+    return models.use(this.#ticket, this.#open);
+  }
+}
+
+/** A copy, since the model may have to be opened again after the caller has reused its buffer. */
+async function read(contents: string | Bytes, name: string): Promise<NativeFile> {
+  if (contents instanceof Blob) {
+    const bytes = new Uint8Array(await contents.arrayBuffer());
+    return { name: contents instanceof File ? contents.name : name, bytes };
+  }
+  if (typeof contents === 'string') return { name, bytes: new TextEncoder().encode(contents) };
+  if (ArrayBuffer.isView(contents)) {
+    const { buffer, byteOffset, byteLength } = contents;
+    return { name, bytes: new Uint8Array(buffer, byteOffset, byteLength).slice() };
+  }
+  if (Object.prototype.toString.call(contents) === '[object ArrayBuffer]') {
+    return { name, bytes: new Uint8Array(contents).slice() };
+  }
+  throw new TypeError(`${name} must be a string, an ArrayBuffer, a typed array or a Blob`);
+}
+
+/** Opens a script or a symbol JSON, which are told apart by content. */
+export async function load(source: string | Bytes, options: LoadOptions = {}): Promise<Model> {
+  const [file, params] = await Promise.all([
+    read(source, 'model'),
+    options.params === undefined ? undefined : read(options.params, 'params'),
+    prepareToInfer(),
+  ]);
+  return new Model({ ...file, name: options.name ?? file.name }, params, options.call ?? '');
+}
+
+/** Loads the executor ahead of `bind`. A script that itself calls `forward` needs this first. */
+export async function loadExecutor(): Promise<void> {
+  await runModule();
+}

@@ -1,0 +1,90 @@
+// The report that `shapewright infer --json` prints, key for key.
+import type { DType } from './tensor.js';
+
+/** A size, or a Python expression over the report's `symbols`. */
+export type Dim = number | string;
+
+/** Lines and columns count from 1, columns in code points. `begin` and `end` are UTF-8 offsets. */
+export interface SourceLocation {
+  file: string;
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+  begin: number;
+  end: number;
+}
+
+/** A step on the way from a conflict back to where its sizes came from. */
+export interface Cause {
+  node: string;
+  message: string;
+  location: SourceLocation | null;
+}
+
+/** A change of one attribute that gets inference past a conflict. */
+export interface Fix {
+  node: string;
+  attribute: string;
+  value: string;
+  message: string;
+  edits: { location: SourceLocation | null; text: string }[];
+}
+
+export interface Diagnostic {
+  severity: 'error' | 'warning';
+  code: string;
+  /** Empty where no node is at fault. */
+  node: string;
+  message: string;
+  location: SourceLocation | null;
+  label: string;
+  causes: Cause[];
+  /** The calls in a script that led to `location`, innermost first. */
+  calls: SourceLocation[];
+  notes: string[];
+  fixes: Fix[];
+  /** All of the above as the command line prints it, with the source lines. */
+  rendered: string;
+}
+
+export interface ReportedTensor {
+  name: string;
+  kind: 'input' | 'label' | 'parameter' | 'auxiliary' | 'internal' | 'output';
+  /** Null for a variable. */
+  op: string | null;
+  node: string;
+  /** Null where even the rank is open. */
+  shape: Dim[] | null;
+  dtype: DType | null;
+}
+
+export interface Layer {
+  name: string;
+  op: string;
+  /** Positions in the report's `tensors`. */
+  inputs: number[];
+  outputs: number[];
+  /** Null where a shape that it needs is open. Shared weights count at their first layer. */
+  parameters: Dim | null;
+  multiply_adds: Dim | null;
+  location: SourceLocation | null;
+}
+
+export interface Report {
+  /** There is no conflict, and every shape is settled. */
+  complete: boolean;
+  /** The named and open sizes. */
+  symbols: string[];
+  /** Python conditions on the symbols, which together hold exactly where the network works. */
+  requires: string[];
+  definitions: { name: string; expression: string }[];
+  outputs: string[];
+  tensors: ReportedTensor[];
+  layers: Layer[];
+  totals: { parameters: Dim | null; auxiliary: Dim | null; multiply_adds: Dim | null };
+  errors: Diagnostic[];
+  warnings: Diagnostic[];
+  /** By a script, up to a conflict if there was one. */
+  printed: string;
+}
