@@ -25,39 +25,36 @@ struct Summand {
   Text text;  // Empty for a plain number.
 };
 
-Text Print(Dim dim);
+Text Print(Dim dim, const SymbolText& name);
 
 std::string AtLeast(Binding binding, const Text& text) {
   return text.binding >= binding ? text.text : "(" + text.text + ")";
 }
 
-Text PrintQuotient(Dim a, const char* sign, Dim b) {
-  return {AtLeast(Binding::kProduct, Print(a)) + sign + AtLeast(Binding::kPrimary, Print(b)),
+Text PrintQuotient(Dim a, const char* sign, Dim b, const SymbolText& name) {
+  return {AtLeast(Binding::kProduct, Print(a, name)) + sign + AtLeast(Binding::kPrimary, Print(b, name)),
           Binding::kQuotient};
 }
 
-Text PrintProduct(std::span<const Dim> factors) {
-  if (factors.size() == 1) return Print(factors[0]);
+Text PrintProduct(std::span<const Dim> factors, const SymbolText& name) {
+  if (factors.size() == 1) return Print(factors[0], name);
   std::string text;
   for (const Dim factor : factors) {
-    text += (text.empty() ? "" : " * ") + AtLeast(Binding::kProduct, Print(factor));
+    text += (text.empty() ? "" : " * ") + AtLeast(Binding::kProduct, Print(factor, name));
   }
   return {text, Binding::kProduct};
 }
 
-Text PrintAtom(const Atom& atom) {
-  if (atom.kind == AtomKind::kSymbol) {
-    const std::string_view name = atom.alone->pool->NameOf(atom.symbol);
-    return {name.empty() ? "_" + std::to_string(atom.symbol) : std::string(name), Binding::kPrimary};
-  }
+Text PrintAtom(const Atom& atom, const SymbolText& name) {
+  if (atom.kind == AtomKind::kSymbol) return {name(&atom), Binding::kPrimary};
   if (atom.kind == AtomKind::kProduct) {
     Dims factors;
     for (const Atom* factor : atom.factors) factors.push_back(DimOf(factor));
-    return PrintProduct(factors);
+    return PrintProduct(factors, name);
   }
-  if (atom.kind == AtomKind::kFloorDiv) return PrintQuotient(atom.left, " // ", atom.right);
+  if (atom.kind == AtomKind::kFloorDiv) return PrintQuotient(atom.left, " // ", atom.right, name);
   const std::string call = atom.kind == AtomKind::kMin ? "min(" : "max(";
-  return {call + Print(atom.left).text + ", " + Print(atom.right).text + ")", Binding::kPrimary};
+  return {call + Print(atom.left, name).text + ", " + Print(atom.right, name).text + ")", Binding::kPrimary};
 }
 
 Text PrintSum(std::vector<Summand> summands) {
@@ -84,30 +81,30 @@ Text PrintSum(std::vector<Summand> summands) {
   return sum;
 }
 
-Text Print(Dim dim) {
+Text Print(Dim dim, const SymbolText& name) {
   if (dim.is_constant()) {
     return {std::to_string(dim.value()), dim.value() < 0 ? Binding::kSum : Binding::kPrimary};
   }
-  if (const Atom* const atom = AtomOf(dim)) return PrintAtom(*atom);
+  if (const Atom* const atom = AtomOf(dim)) return PrintAtom(*atom, name);
   // (H + 1) // 2 - 1 reads better as (H - 1) // 2.
   if (const Atom* const atom = AtomOf(dim - dim.offset());
       atom != nullptr && atom->kind == AtomKind::kFloorDiv && atom->right.is_constant() &&
       atom->left.offset() != 0 && dim.offset() < 0 && dim.offset() > -(1 << 20) &&
       atom->right.value() < (1 << 20)) {
-    return PrintQuotient(atom->left + atom->right * dim.offset(), " // ", atom->right);
+    return PrintQuotient(atom->left + atom->right * dim.offset(), " // ", atom->right, name);
   }
   std::vector<Summand> remainders;
   while (const std::optional<Remainder> found = FindRemainder(dim)) {
-    remainders.push_back({found->multiple, PrintQuotient(found->dividend, " % ", found->divisor)});
+    remainders.push_back({found->multiple, PrintQuotient(found->dividend, " % ", found->divisor, name)});
     dim = found->rest;
   }
   std::vector<Summand> summands;
   if (const Factorization product = HasProduct(dim) ? Factor(dim) : Factorization();
       product.factors.size() > 1) {
-    summands.push_back({product.constant, PrintProduct(product.factors)});
+    summands.push_back({product.constant, PrintProduct(product.factors, name)});
     dim = 0;
   }
-  for (const Term& term : TermsOf(dim)) summands.push_back({term.coefficient, PrintAtom(*term.atom)});
+  for (const Term& term : TermsOf(dim)) summands.push_back({term.coefficient, PrintAtom(*term.atom, name)});
   summands.insert(summands.end(), remainders.begin(), remainders.end());
   if (dim.offset() != 0) summands.push_back({dim.offset(), {"", Binding::kPrimary}});
   return PrintSum(std::move(summands));
@@ -133,7 +130,15 @@ std::optional<Remainder> FindRemainder(Dim dim) {
   return std::nullopt;
 }
 
-std::string ToString(Dim dim) { return Print(dim).text; }
+std::string ToString(Dim dim, const SymbolText& name) { return Print(dim, name).text; }
+
+std::string ToString(Dim dim) {
+  if (dim.is_constant()) return std::to_string(dim.value());
+  return ToString(dim, [](const Atom* atom) {
+    const std::string_view name = atom->alone->pool->NameOf(atom->symbol);
+    return name.empty() ? "_" + std::to_string(atom->symbol) : std::string(name);
+  });
+}
 
 std::string ToString(std::span<const Dim> dims) {
   std::string text = "(";

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string>
 
 #include "core/dims/dim.h"
+#include "core/dims/expression.h"
 
-// The parts of printing that conditions share. ToString(Dim) is declared in dim.h.
+// The parts of printing that conditions and explanations need. ToString(Dim) is in dim.h.
 namespace shapewright {
+
+// Prints with other text for each symbol.
+using SymbolText = std::function<std::string(const Atom* symbol)>;
+std::string ToString(Dim dim, const SymbolText& name);
 
 // dim == multiple * (dividend % divisor) + rest
 struct Remainder {

@@ -30,7 +30,8 @@ struct TextEdit {
 // A change of one attribute that gets inference past a conflict.
 struct Fix {
   std::string node{};
-  std::string attribute{};
+  uint32_t node_id = 0;  // Its position in the graph, since names may repeat.
+  std::string attribute{};  // Or "op" for the operator, or "shape" for a variable's.
   std::string value{};    // As Python would write it.
   std::string message{};  // "set pad=(3, 0) on `b`"
   std::shared_ptr<const Source> source{};

@@ -24,6 +24,12 @@ void Graph::Reserve(size_t node_count) {
   producers_.reserve(node_count);
 }
 
+void Graph::SetOperation(NodeId id, std::shared_ptr<const Operation> operation) {
+  assert(operation->inputs.size() == nodes_[id].inputs.size());
+  assert(operation->output_suffixes.size() == nodes_[id].output_count());
+  nodes_[id].operation = std::move(operation);
+}
+
 std::string Graph::NameOf(ValueId value) const {
   const Node& producer = nodes_[producers_[value]];
   return producer.name + producer.operation->output_suffixes[value - producer.first_output];

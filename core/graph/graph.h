@@ -43,6 +43,8 @@ class Graph {
   // The node's inputs must be in the graph already.
   NodeId Add(Node node);
   void Reserve(size_t node_count);
+  // The operation must have as many inputs and outputs as the one that it replaces.
+  void SetOperation(NodeId id, std::shared_ptr<const Operation> operation);
 
   std::span<const Node> nodes() const { return nodes_; }
   const Node& node(NodeId id) const { return nodes_[id]; }

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <stdexcept>
 #include <utility>
 
 #include "core/infer/requirements.h"
+#include "core/infer/type_solver.h"
 
 namespace shapewright {
 namespace {
@@ -33,6 +36,28 @@ Diagnostic UnknownOperatorWarning(const Node& node) {
 
 }  // namespace
 
+class Conclusion {
+ public:
+  Conclusion(const Graph& graph, const Premises& premises, ShapeSolver& shapes);
+
+  Inference Take(TypeSolver& types, const Inspect& inspect);
+
+ private:
+  static Knowledge& WithoutBlanks(const Graph& graph, Knowledge& knowledge);
+  void TakeValues(TypeSolver& types);
+  void TakeRules();
+  void TakeErrors(TypeSolver& types, const Inspect& inspect);
+  Diagnostic Describe(const Failure& failure);
+  std::string ShapeText(ValueId value) const;
+
+  const Graph& graph_;
+  const Premises& premises_;
+  ShapeSolver& shapes_;
+  Knowledge& known_;
+  SizeNames names_;
+  Inference result_;
+};
+
 Conclusion::Conclusion(const Graph& graph, const Premises& premises, ShapeSolver& shapes)
     : graph_(graph),
       premises_(premises),
@@ -50,12 +75,12 @@ Knowledge& Conclusion::WithoutBlanks(const Graph& graph, Knowledge& knowledge) {
   return knowledge;
 }
 
-Inference Conclusion::Take(TypeSolver& types) {
+Inference Conclusion::Take(TypeSolver& types, const Inspect& inspect) {
   result_.pool = names_.pool;
   result_.warnings = graph_.warnings;
   TakeValues(types);
   TakeRules();
-  TakeErrors(types);
+  TakeErrors(types, inspect);
   for (Requirement& requirement : ListRequirements(known_, names_)) {
     const auto is_input = [&](Dim dim) { return names_.FactsOf(dim).is_input; };
     auto& list = std::ranges::all_of(requirement.about, is_input) ? result_.requirements : result_.bounds;
@@ -107,14 +132,15 @@ void Conclusion::TakeRules() {
   }
 }
 
-void Conclusion::TakeErrors(TypeSolver& types) {
-  std::vector<std::pair<NodeId, Diagnostic>> errors;
-  for (const Failure& failure : shapes_.failures()) errors.emplace_back(failure.node, Describe(failure));
-  for (auto& conflict : types.conflicts()) errors.push_back(std::move(conflict));
-  std::vector<std::pair<NodeId, size_t>> order;
-  for (size_t i = 0; i < errors.size(); ++i) order.emplace_back(errors[i].first, i);
-  std::ranges::sort(order);
-  for (const auto& [node, index] : order) result_.errors.push_back(std::move(errors[index].second));
+void Conclusion::TakeErrors(TypeSolver& types, const Inspect& inspect) {
+  std::multimap<NodeId, Diagnostic> errors;
+  std::vector<Diagnostic*> of_failures;
+  for (const Failure& failure : shapes_.failures()) {
+    of_failures.push_back(&errors.emplace(failure.node, Describe(failure))->second);
+  }
+  for (auto& [node, conflict] : types.conflicts()) errors.emplace(node, std::move(conflict));
+  if (inspect) inspect({premises_, known_, names_, shapes_.failures()}, of_failures);
+  for (auto& [node, error] : errors) result_.errors.push_back(std::move(error));
 }
 
 std::string Conclusion::ShapeText(ValueId value) const {
@@ -145,6 +171,20 @@ Diagnostic Conclusion::Describe(const Failure& failure) {
     error.label += shown++ < kMostShown ? ShapeText(node.inputs[i]) : "...";
   }
   return error;
+}
+
+Inference Conclude(const Graph& graph, const Given& given, const Inspect& inspect) {
+  const Premises premises = GatherPremises(graph, given);
+  try {
+    ShapeSolver shapes(graph, premises);
+    shapes.Solve();
+    TypeSolver types(graph, premises.dtypes);
+    return Conclusion(graph, premises, shapes).Take(types, inspect);
+  } catch (const std::overflow_error& overflow) {
+    throw Error("size-overflow", overflow.what());
+  } catch (const std::domain_error& division) {
+    throw Error("empty-axis", division.what());
+  }
 }
 
 }  // namespace shapewright

@@ -1,33 +1,27 @@
 #pragma once
 
+#include <functional>
+#include <span>
+#include <vector>
+
 #include "core/infer/inference.h"
 #include "core/infer/shape_solver.h"
 #include "core/infer/size_names.h"
-#include "core/infer/type_solver.h"
 
 namespace shapewright {
 
-// Turns what the solvers have found into an Inference.
-class Conclusion {
- public:
-  Conclusion(const Graph& graph, const Premises& premises, ShapeSolver& shapes);
-
-  Inference Take(TypeSolver& types);
-
- private:
-  static Knowledge& WithoutBlanks(const Graph& graph, Knowledge& knowledge);
-  void TakeValues(TypeSolver& types);
-  void TakeRules();
-  void TakeErrors(TypeSolver& types);
-  Diagnostic Describe(const Failure& failure);
-  std::string ShapeText(ValueId value) const;
-
-  const Graph& graph_;
-  const Premises& premises_;
-  ShapeSolver& shapes_;
-  Knowledge& known_;
-  SizeNames names_;
-  Inference result_;
+// The solver's state, for those that look into a result while it is still there.
+struct Solution {
+  const Premises& premises;
+  Knowledge& knowledge;
+  SizeNames& names;
+  const std::vector<Failure>& failures;  // In graph order.
 };
+
+// `errors` has the diagnostic for each of the failures.
+using Inspect = std::function<void(const Solution& solution, std::span<Diagnostic* const> errors)>;
+
+// Runs the solvers and turns what they find into an Inference.
+Inference Conclude(const Graph& graph, const Given& given, const Inspect& inspect);
 
 }  // namespace shapewright

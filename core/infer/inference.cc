@@ -48,19 +48,7 @@ std::optional<Dim> Inference::MultiplyAdds(const Graph& graph, NodeId node) cons
   }
 }
 
-Inference Infer(const Graph& graph, const Given& given) {
-  const Premises premises = GatherPremises(graph, given);
-  try {
-    ShapeSolver shapes(graph, premises);
-    shapes.Solve();
-    TypeSolver types(graph, premises.dtypes);
-    return Conclusion(graph, premises, shapes).Take(types);
-  } catch (const std::overflow_error& overflow) {
-    throw Error("size-overflow", overflow.what());
-  } catch (const std::domain_error& division) {
-    throw Error("empty-axis", division.what());
-  }
-}
+Inference Infer(const Graph& graph, const Given& given) { return Conclude(graph, given, nullptr); }
 
 void ThrowIfConflict(const Inference& inference) {
   if (!inference.errors.empty()) throw Conflict(inference.errors.front());

@@ -63,6 +63,7 @@ void ShapeSolver::Solve() {
   RunToFixedPoint();
 AssumeSizesOfFoundAxes();
 ApplyDefaults();
+std::ranges::sort(failures_, {}, &Failure::node);
 }
 
 void ShapeSolver::AssumeVariables() {

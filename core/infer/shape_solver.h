@@ -31,7 +31,7 @@ class ShapeSolver {
   Knowledge& knowledge() { return known_; }
   const std::vector<NodeId>& unknown_operators() const { return unknown_operators_; }
   const auto& named_size_rules() const { return named_size_rules_; }
-  // In the order in which they were met.
+  // In graph order.
   const std::vector<Failure>& failures() const { return failures_; }
 
  private:

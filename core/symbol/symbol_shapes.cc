@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/infer/explain/explain.h"
+#include "core/ops/mxnet/remedies.h"
 #include "core/symbol/symbol.h"
 
 // The questions that a Symbol answers by inference.
@@ -9,8 +11,7 @@ namespace shapewright {
 namespace {
 
 Inference InferOrThrow(const Graph& graph, const Given& given) {
-  Inference inference = Infer(graph, given);
-  ThrowIfConflict(inference);
+  Inference inference = Diagnose(graph, given, mxnet::OperatorRemedies()); ThrowIfConflict(inference);
   return inference;
 }
 

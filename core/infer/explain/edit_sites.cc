@@ -1,0 +1,91 @@
+#include "core/infer/explain/edit_sites.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/graph/tuple_text.h"
+
+namespace shapewright {
+namespace {
+
+// Where a comment starts in the line, if it has one.
+size_t CommentIn(std::string_view line) {
+  char quote = 0;
+  for (size_t i = 0; i < line.size(); ++i) {
+    if (quote == 0 && line[i] == '#') return i;
+    if (line[i] == '\\') {
+      ++i;
+    } else if (line[i] == quote) {
+      quote = 0;
+    } else if (quote == 0 && (line[i] == '"' || line[i] == '\'')) {
+      quote = line[i];
+    }
+  }
+  return std::string_view::npos;
+}
+
+// The call's text up to the end of its last argument, or of the comma or parenthesis after that.
+std::string_view UpToLastArgument(std::string_view call) {
+  call.remove_suffix(1);
+  while (true) {
+    call = Trim(call);
+    const size_t line = call.find_last_of("\r\n") + 1;
+    const size_t comment = CommentIn(call.substr(line));
+    if (comment == std::string_view::npos) return call;
+    call = call.substr(0, line + comment);
+  }
+}
+
+}  // namespace
+
+EditSites::Place EditSites::PlaceOf(NodeId node, std::string_view attribute) const {
+  Place place = {graph_.node(node).origin.get(), attribute, nullptr};
+  while (true) {
+    const auto& arguments = place.call->arguments;
+    const auto found = std::ranges::find(arguments, place.parameter, &ArgumentSite::parameter);
+    place.argument = found == arguments.end() ? nullptr : &*found;
+    const bool is_handed_on = place.argument ? !found->forwards.empty() : place.call->forwards_keywords;
+    if (!is_handed_on || !place.call->caller || place.call->caller->is_operator) return place;
+    if (place.argument != nullptr) place.parameter = found->forwards;
+    place.call = place.call->caller.get();
+  }
+}
+
+std::vector<NodeId> EditSites::NodesEditedWith(NodeId node, std::string_view attribute) {
+  if (!IsInScript(node)) return {node};
+  const auto [entry, is_new] = sharers_.try_emplace(attribute);
+  for (NodeId id = 0; is_new && id < graph_.nodes().size(); ++id) {
+    if (IsInScript(id) && !graph_.node(id).is_variable()) entry->second[PlaceOf(id, attribute).key()].push_back(id);
+  }
+  std::vector<NodeId> nodes = entry->second[PlaceOf(node, attribute).key()];
+  // A call also stands for the layers that take no such attribute from it.
+  std::erase_if(nodes, [&](NodeId id) { return graph_.node(id).operation->op != graph_.node(node).operation->op; });
+  return nodes;
+}
+
+std::vector<TextEdit> EditSites::SetAttribute(NodeId node, std::string_view attribute, const std::string& literal) const {
+  if (!IsInScript(node)) return {};
+  const Place place = PlaceOf(node, attribute);
+  if (place.argument != nullptr) return {{place.argument->value, literal}};
+  const auto& [source, span] = place.call->location;
+  if (place.call->is_operator || !source || !source->TextOf(span).ends_with(')')) return {};
+  const std::string_view before = UpToLastArgument(source->TextOf(span));
+  const auto end = static_cast<uint32_t>(span.begin + before.size());
+  const char* const separator = before.ends_with('(') ? "" : before.ends_with(',') ? " " : ", ";
+  return {{{end, end}, fmt::format("{}{}={}", separator, place.parameter, literal)}};
+}
+
+std::vector<TextEdit> EditSites::SetOperator(NodeId node, std::string_view prefix, const std::string& op) const {
+  const CallSite* const call = graph_.node(node).origin.get();
+  if (call == nullptr || !call->location.source) return {};
+  if (!call->is_operator) return {{call->callee, op}};
+  const auto& [source, span] = call->location;
+  const std::string_view left = Trim(source->TextOf({span.begin, call->callee.begin}));
+  const std::string_view right = Trim(source->TextOf({call->callee.end, span.end}));
+  const std::string_view sign = source->TextOf(call->callee);
+  const bool assigns = sign.size() > 1 && sign.ends_with('=') && sign.find_first_of("+-*/%") == 0;
+  return {{span, fmt::format("{}{}{}({}, {})", assigns ? std::string(left) + " = " : "", prefix, op, left, right)}};
+}
+
+}  // namespace shapewright

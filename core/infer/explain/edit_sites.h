@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "core/graph/graph.h"
+
+namespace shapewright {
+
+// Where in a script an attribute is decided. A helper that only hands its parameter on is passed
+// through, so that the call at fault is edited and not the helper.
+class EditSites {
+ public:
+  explicit EditSites(const Graph& graph) : graph_(graph) {}
+
+  bool IsInScript(NodeId node) const { return graph_.node(node).origin != nullptr; }
+  // The nodes, `node` among them, that take the attribute from the same text.
+  std::vector<NodeId> NodesEditedWith(NodeId node, std::string_view attribute);
+  // Sets the attribute to a Python literal. Empty where the node is not from a script.
+  std::vector<TextEdit> SetAttribute(NodeId node, std::string_view attribute, const std::string& literal) const;
+  // Calls another operator, whose full name is `prefix + op`.
+  std::vector<TextEdit> SetOperator(NodeId node, std::string_view prefix, const std::string& op) const;
+
+ private:
+  struct Place {
+    const CallSite* call;
+    std::string_view parameter;
+    const ArgumentSite* argument;  // Null where the call leaves it out.
+
+    auto key() const { return std::tuple(call->location.span.begin, call->location.span.end, parameter); }
+  };
+  using Key = std::tuple<uint32_t, uint32_t, std::string_view>;
+
+  Place PlaceOf(NodeId node, std::string_view attribute) const;
+
+  const Graph& graph_;
+  std::map<std::string_view, std::map<Key, std::vector<NodeId>>> sharers_;  // By attribute.
+};
+
+}  // namespace shapewright

@@ -1,0 +1,121 @@
+#include "core/infer/explain/nearest_sizes.h"
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/dims/substitute.h"
+
+namespace shapewright {
+namespace {
+
+constexpr int64_t kMostSteps = 8192;
+
+class SizeSearch {
+ public:
+  SizeSearch(Knowledge& knowledge, Dims sizes, Ints given)
+      : known_(knowledge), sizes_(std::move(sizes)), given_(std::move(given)) {}
+
+  // `direction` is -1 or 1.
+  std::optional<Ints> Nearest(int64_t direction) const {
+    // Most requirements speak of one size each.
+    Ints each = given_;
+    for (size_t i = 0; i < sizes_.size(); ++i) {
+      const auto value = NearestAlone(i, direction);
+      if (!value) return std::nullopt;
+      each[i] = *value;
+    }
+    if (Accepts(sizes_, each)) return each;
+    // The rest, such as the area that a dense layer expects, are met by moving all alike, or one.
+    for (size_t moved = 0; moved <= sizes_.size(); ++moved) {
+      Ints values = given_;
+      for (int64_t step = 0; step < kMostSteps && std::ranges::min(values) > 0; ++step) {
+        if (Accepts(sizes_, values)) return values;
+        for (size_t i = 0; i < values.size(); ++i) values[i] += moved == 0 || moved == i + 1 ? direction : 0;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::optional<int64_t> NearestAlone(size_t index, int64_t direction) const {
+    const Range range = RangeOf(sizes_[index]);
+    int64_t value = direction < 0 ? std::min(given_[index], range.high) : std::max(given_[index], range.low);
+    for (int64_t step = 0; step < kMostSteps && value > 0 && range.Contains(value); ++step, value += direction) {
+      if (Accepts({sizes_[index]}, {value})) return value;
+    }
+    return std::nullopt;
+  }
+
+  // Whatever also speaks of other symbols is given the benefit of the doubt.
+  bool Accepts(const Dims& sizes, const Ints& values) const {
+    std::map<SymbolId, int64_t> assigned;
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      const auto terms = TermsOf(sizes[i]);
+      if (terms.size() != 1 || terms[0].atom->kind != AtomKind::kSymbol) continue;
+      const Range solved = Preimage({values[i], values[i]}, terms[0].coefficient, sizes[i].offset());
+      if (Intersect(solved, RangeOf(DimOf(terms[0].atom))).empty()) return false;
+      assigned.emplace(terms[0].atom->symbol, solved.low);
+    }
+    const auto is_false = [&](const Condition& condition) {
+      bool is_known = true;
+      const auto value_of = [&](const Atom* atom) {
+        const auto found = assigned.find(atom->symbol);
+        is_known = is_known && found != assigned.end();
+        return Dim(is_known ? found->second : 1);
+      };
+      try {
+        return TruthOf({Substitute(condition.dim, value_of), condition.range}) == false && is_known;
+      } catch (const std::domain_error&) {
+        return is_known;
+      }
+    };
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      if (is_false({sizes[i], {values[i], values[i]}})) return false;
+    }
+    return std::ranges::none_of(known_.sizes.waiting(), [&](const SizeSolver::Waiting& waiting) {
+      return waiting.is_active && std::ranges::all_of(waiting.clause, is_false);
+    });
+  }
+
+  Knowledge& known_;
+  Dims sizes_;
+  Ints given_;
+};
+
+}  // namespace
+
+Premises WithShape(const Premises& premises, ValueId variable, const ShapeSpec& shape) {
+  Premises changed = premises;
+  std::ranges::lower_bound(changed.shapes, variable, {}, &ShapePremise::value)->spec = &shape;
+  return changed;
+}
+
+NearestShapes FindNearestShapes(const Graph& graph, const Premises& premises, ValueId variable,
+                                const ShapeSpec& given, std::span<const int> axes) {
+  ShapeSpec open = given;
+  Ints values;
+  for (const int axis : axes) {
+    values.push_back(given[axis].size());
+    open[axis] = "__size" + std::to_string(axis);
+  }
+  const Premises loosened = WithShape(premises, variable, open);
+  ShapeSolver solver(graph, loosened);
+  solver.Solve();
+  Knowledge& known = solver.knowledge();
+  Dims sizes;
+  for (const int axis : axes) sizes.push_back(known.sizes.Resolve(known.pool.Named(open[axis].expression())));
+  const SizeSearch search(known, sizes, values);
+  const auto nearest = [&](int64_t direction) -> std::optional<ShapeSpec> {
+    const std::optional<Ints> found = search.Nearest(direction);
+    if (!found || *found == values) return std::nullopt;
+    ShapeSpec shape = given;
+    for (size_t i = 0; i < axes.size(); ++i) shape[axes[i]] = (*found)[i];
+    return shape;
+  };
+  return {nearest(-1), nearest(1)};
+}
+
+}  // namespace shapewright

@@ -1,0 +1,82 @@
+#include "core/infer/explain/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/dims/print.h"
+
+namespace shapewright {
+namespace {
+
+std::string ActualText(const Tracer& tracer, std::optional<Dim> actual) {
+  return actual ? ToString(tracer.solved().names.Show(*actual)) : "?";
+}
+
+std::string FormulaText(const Tracer& tracer, NodeId node, Dim formula, std::span<const Knob> knobs) {
+  if (const std::optional<SymbolId> symbol = SymbolOf(formula)) {
+    const Tracer::Meaning meaning = tracer.MeaningOf(*symbol);
+    size_t position = meaning.index;
+    for (const Knob& knob : meaning.kind == Tracer::Meaning::Kind::kKnob ? knobs : knobs.first(0)) {
+      if (position < knob.sizes.size()) {
+        return knob.is_tuple ? fmt::format("{}[{}]", knob.attribute, position) : std::string(knob.attribute);
+      }
+      position -= knob.sizes.size();
+    }
+    return ActualText(tracer, tracer.Actual(node, formula));
+  }
+  return ToString(formula, [&](const Atom* symbol) {
+    const std::string text = ActualText(tracer, tracer.Actual(node, DimOf(symbol)));
+    return text.find(' ') == std::string::npos ? text : "(" + text + ")";
+  });
+}
+
+}  // namespace
+
+std::string SizeText(const Tracer& tracer, Site site) { return ActualText(tracer, tracer.Actual(site)); }
+
+std::string LinkText(Tracer& tracer, NodeId node, std::span<const size_t> links) {
+  const Trace& plain = tracer.TraceOf(node);
+  const std::vector<Knob> knobs = tracer.KnobsOf(node);
+  const Trace spelt = tracer.TraceKnobs(node, knobs, false);
+  std::vector<std::string> parts;
+  for (const size_t index : links) {
+    const Link* link = spelt.CounterpartOf(plain, index);
+    if (link == nullptr) link = &plain.links[index];
+    const std::string left = FormulaText(tracer, node, link->claim.a, knobs);
+    const std::string right = FormulaText(tracer, node, link->claim.b, knobs);
+    std::string part = left == right ? left + " is fixed here" : left + " = " + right;
+    if (std::ranges::find(parts, part) == parts.end()) parts.push_back(std::move(part));
+  }
+  std::string text;
+  for (const std::string& part : parts) text += (text.empty() ? "" : "; ") + part;
+  return text;
+}
+
+std::string SideText(Tracer& tracer, NodeId node, size_t link) {
+  const Trace& plain = tracer.TraceOf(node);
+  const std::vector<Knob> knobs = tracer.KnobsOf(node);
+  const Trace spelt = tracer.TraceKnobs(node, knobs, false);
+  const Link* const counterpart = spelt.CounterpartOf(plain, link);
+  if (counterpart == nullptr || counterpart->claim.b.is_constant()) return "";
+  return ActualText(tracer, tracer.Actual(node, counterpart->claim.b)) + " = " +
+         FormulaText(tracer, node, counterpart->claim.b, knobs);
+}
+
+std::optional<std::string> PremiseText(const Tracer& tracer, Site site) {
+  const ShapePremise* const premise = tracer.PremiseOf(site.value);
+  if (premise == nullptr) return std::nullopt;
+  if (premise->witness == Witness::kParams) return SizeText(tracer, site) + " comes from the saved weights";
+  if (site.axis >= std::ssize(*premise->spec)) return std::nullopt;
+  const DimSpec& spec = (*premise->spec)[site.axis];
+  const bool is_open = spec.is_open() || (spec.size() == 0 && tracer.solved().graph.shape_mode == ShapeMode::kClassic);
+  if (is_open) return std::nullopt;
+  return fmt::format("{} is {}", spec.is_constant() ? std::to_string(spec.size()) : spec.expression(),
+                     premise->witness == Witness::kCaller ? "given by the caller" : "declared here");
+}
+
+Cause CauseAt(const Node& node, std::string message) { return {node.name, std::move(message), node.location()}; }
+
+}  // namespace shapewright
