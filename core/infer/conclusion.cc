@@ -26,10 +26,10 @@ void CheckElementCount(const Graph& graph, ValueId value, std::span<const Dim> d
 
 Diagnostic UnknownOperatorWarning(const Node& node) {
   const std::string* const custom = FindAttribute(node.operation->attributes, "op_type");
-  Diagnostic warning = DiagnosticAt(
-      node, "unknown-operator",
-      fmt::format("is a {}{}, which is not known here, so its outputs stay open",
-                  node.operation->op, custom ? fmt::format(" `{}`", *custom) : ""));
+  Diagnostic warning =
+      DiagnosticAt(node, "unknown-operator",
+                   fmt::format("is a {}{}, which is not known here, so its outputs stay open",
+                               node.operation->op, custom ? fmt::format(" `{}`", *custom) : ""));
   warning.severity = Severity::kWarning;
   return warning;
 }
@@ -83,8 +83,12 @@ Inference Conclusion::Take(TypeSolver& types, const Inspect& inspect) {
   TakeErrors(types, inspect);
   for (Requirement& requirement : ListRequirements(known_, names_)) {
     const auto is_input = [&](Dim dim) { return names_.FactsOf(dim).is_input; };
-    auto& list = std::ranges::all_of(requirement.about, is_input) ? result_.requirements : result_.bounds;
-    list.push_back(std::move(requirement.text));
+    if (std::ranges::all_of(requirement.about, is_input)) {
+      result_.requirements.push_back(std::move(requirement.text));
+      result_.requirements_in_words.push_back(std::move(requirement.words));
+    } else {
+      result_.bounds.push_back(std::move(requirement.text));
+    }
   }
   result_.symbols = std::move(names_.symbols);
   result_.definitions = std::move(names_.definitions);
@@ -92,11 +96,10 @@ Inference Conclusion::Take(TypeSolver& types, const Inspect& inspect) {
     result_.is_symbol_settled_.push_back(facts.is_settled);
   }
   // Every shown symbol is there because some shape or requirement uses it.
-  result_.complete = result_.errors.empty() &&
-                     std::ranges::all_of(names_.facts, &SizeNames::Facts::is_settled) &&
-                     std::ranges::all_of(result_.values_, [](const Inference::Value& value) {
-                       return value.rank >= 0;
-                     });
+  result_.complete =
+      result_.errors.empty() && std::ranges::all_of(names_.facts, &SizeNames::Facts::is_settled) &&
+      std::ranges::all_of(result_.values_,
+                          [](const Inference::Value& value) { return value.rank >= 0; });
   return std::move(result_);
 }
 
@@ -124,7 +127,8 @@ void Conclusion::TakeRules() {
   for (const auto& [id, rule] : shapes_.named_size_rules()) {
     const Node& node = graph_.node(id);
     try {
-      result_.named_size_rules_.emplace_back(id, rule->With(node.operation->attributes, *names_.pool));
+      result_.named_size_rules_.emplace_back(id,
+                                             rule->With(node.operation->attributes, *names_.pool));
     } catch (const Error& error) {
       const Diagnostic& why = error.diagnostic();
       result_.errors.push_back(DiagnosticAt(node, why.code, why.message));
@@ -159,7 +163,8 @@ Diagnostic Conclusion::Describe(const Failure& failure) {
                          fmt::format(fmt::runtime(reason.text), ToString(names_.Show(a)),
                                      ToString(names_.Show(b)), reason.axis, port));
     if (slot_b >= 0 && slot_b < ports.input_count()) {
-      error.label = ShapeText(ports.At(slot_a).value) + " against " + ShapeText(ports.At(slot_b).value);
+      error.label =
+          ShapeText(ports.At(slot_a).value) + " against " + ShapeText(ports.At(slot_b).value);
       return error;
     }
   }

@@ -14,7 +14,8 @@ std::optional<std::span<const Dim>> Inference::ShapeOf(ValueId value) const {
 }
 
 bool Inference::IsSettled(Dim dim) const {
-  return std::ranges::all_of(SymbolsOf(dim), [&](SymbolId symbol) { return is_symbol_settled_[symbol]; });
+  return std::ranges::all_of(SymbolsOf(dim),
+                             [&](SymbolId symbol) { return is_symbol_settled_[symbol]; });
 }
 
 bool Inference::IsSettled(ValueId value) const {
@@ -32,7 +33,7 @@ const Rule* Inference::RuleOf(const Graph& graph, NodeId node) const {
 
 std::optional<Dim> Inference::MultiplyAdds(const Graph& graph, NodeId node) const {
   const Rule* const rule = RuleOf(graph, node);
-  if (rule == nullptr) return Dim(0);
+  if (rule == nullptr || !rule->has_multiply_adds) return Dim(0);
   const Ports ports(graph.node(node));
   std::vector<Dims> shapes;
   for (int slot = 0; slot < ports.input_count() + ports.output_count(); ++slot) {

@@ -56,6 +56,8 @@ class Inference {
   std::vector<std::string> symbols;  // The named and open sizes that shapes and requirements use.
   // Python conditions on the symbols that together hold exactly where the graph works.
   std::vector<std::string> requirements;
+  // The same, one for one, as sentences: "H is a multiple of 16".
+  std::vector<std::string> requirements_in_words;
   // The like, where they also speak of sizes that no input has: those behind an unknown operator.
   std::vector<std::string> bounds;
   std::vector<Definition> definitions;  // Each uses only symbols and earlier definitions.

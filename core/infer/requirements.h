@@ -10,7 +10,8 @@ namespace shapewright {
 
 struct Requirement {
   std::string text;  // A Python condition.
-  Dims about;        // Shown dims that between them hold its symbols.
+  std::string words;
+  Dims about{};  // Shown dims that between them hold its symbols.
 };
 
 // All that the solver holds true of its symbols, as a person would say it.

@@ -15,6 +15,7 @@
 //   void Relate(Relations& r) const;              what is true of its shapes
 //   void RelateTypes(TypeRelations& t) const;     optional: without it, all dtypes are the same
 //   Dim MultiplyAdds(const NodeShapes&) const;    optional
+//   Footprints FootprintsOf(const NodeShapes&) const;   optional
 //   Value Lower(Lowering& b) const;               optional; or a std::vector<Value>
 //   static std::vector<Self> Variants();          optional: one operator for each of these
 //
@@ -27,7 +28,9 @@ namespace shapewright {
 template <class Op>
 class RuleFor final : public DeclaredRule {
  public:
-  explicit RuleFor(Op initial) : op(std::move(initial)) {}
+  explicit RuleFor(Op initial) : op(std::move(initial)) {
+    has_multiply_adds = requires { &Op::MultiplyAdds; };
+  }
 
   std::unique_ptr<DeclaredRule> Clone() const override { return std::make_unique<RuleFor>(*this); }
   void Declare(Schema<false>& schema) override { op.Declare(schema); }
@@ -44,6 +47,14 @@ class RuleFor final : public DeclaredRule {
       return op.MultiplyAdds(shapes);
     } else {
       return 0;
+    }
+  }
+
+  Footprints FootprintsOf([[maybe_unused]] const NodeShapes& shapes) const override {
+    if constexpr (requires { op.FootprintsOf(shapes); }) {
+      return op.FootprintsOf(shapes);
+    } else {
+      return {};
     }
   }
 
