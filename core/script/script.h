@@ -18,7 +18,7 @@ class ScriptRunner;
 
 // A script that passes one of these stops with the error "limit-exceeded", which it cannot catch.
 struct ScriptLimits {
-  // A step is a statement or a loop item. Bulk work, inference included, is charged by its size.
+  // A step is about one expression. Bulk work, inference included, is charged by its size.
   int64_t steps = 200'000'000;
   int64_t memory_bytes = int64_t{1} << 30;  // Live values, arrays, and every node made.
   int64_t printed_bytes = int64_t{16} << 20;

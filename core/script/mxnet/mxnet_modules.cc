@@ -1,0 +1,255 @@
+#include "core/script/mxnet/buffers.h"
+#include "core/script/mxnet/modules.h"
+#include "core/script/mxnet/symbols.h"
+
+namespace shapewright::script {
+namespace {
+
+constexpr std::string_view kMxnet = R"py(
+import mxnet.symbol as _sym
+from builtins import MXNetError
+__version__ = '1.9.1'
+class _Scope:
+    def __enter__(self):
+        _sym._open_scope(self._scope)
+        return self
+    def __exit__(self, *error): _sym._close_scope(self._scope)
+class AttrScope(_Scope):
+    def __init__(self, **kwargs): self._scope = kwargs
+class Context:
+    def __init__(self, device_type, device_id=0):
+        self.device_type, self.device_id = device_type, device_id
+    def __repr__(self): return f'{self.device_type}({self.device_id})'
+    def __eq__(self, other): return repr(self) == repr(other)
+    def __enter__(self): return self
+    def __exit__(self, *error): pass
+def cpu(device_id=0): return Context('cpu', device_id)
+def gpu(device_id=0): return Context('gpu', device_id)
+current_context = cpu
+)py";
+
+constexpr std::string_view kName = R"py(
+class NameManager(mx._Scope):
+    _scope = ''
+class Prefix(NameManager):
+    def __init__(self, prefix): self._scope = prefix
+)py";
+
+constexpr std::string_view kInitializer = R"py(
+class Initializer:
+    def __init__(self, **kwargs): self._kwargs = kwargs
+    def dumps(self): return repr([type(self).__name__.lower(), self._kwargs]).replace("'", '"')
+    _plain = dumps
+class Zero(Initializer): pass
+class One(Initializer): pass
+class Bilinear(Initializer): pass
+class Constant(Initializer):
+    def __init__(self, value): super().__init__(value=value)
+class Uniform(Initializer):
+    def __init__(self, scale=0.07): super().__init__(scale=scale)
+class Normal(Initializer):
+    def __init__(self, sigma=0.01): super().__init__(sigma=sigma)
+class Orthogonal(Initializer):
+    def __init__(self, scale=1.414, rand_type='uniform'):
+        super().__init__(scale=scale, rand_type=rand_type)
+class Xavier(Initializer):
+    def __init__(self, rnd_type='uniform', factor_type='avg', magnitude=3):
+        super().__init__(rnd_type=rnd_type, factor_type=factor_type, magnitude=magnitude)
+class MSRAPrelu(Initializer):
+    def __init__(self, factor_type='avg', slope=0.25):
+        super().__init__(factor_type=factor_type, slope=slope)
+class LSTMBias(Initializer):
+    def __init__(self, forget_bias=1.0): super().__init__(forget_bias=forget_bias)
+)py";
+
+// Operators are members of this module too, so its code must not use the built-ins that share a
+// name with one, such as `max`.
+constexpr std::string_view kSymbol = R"py(
+import mxnet.symbol as _sym
+import mxnet.executor as _executor
+def zeros(shape, dtype=None, **kwargs):
+    return _sym._zeros(shape=shape, dtype=dtype or 'float32', **kwargs)
+def ones(shape, dtype=None, **kwargs):
+    return _sym._ones(shape=shape, dtype=dtype or 'float32', **kwargs)
+def full(shape, val, dtype=None, **kwargs):
+    return _sym._full(shape=shape, dtype=dtype or 'float32', value=float(val), **kwargs)
+def eye(N, M=0, k=0, dtype=None, **kwargs):
+    return _sym._eye(N=N, M=M, k=k, dtype=dtype or 'float32', **kwargs)
+def arange(start, stop=None, step=1.0, repeat=1, infer_range=False, name=None, dtype=None):
+    return _sym._arange(start=start, stop=stop, step=step, repeat=repeat,
+                        infer_range=infer_range, name=name, dtype=dtype or 'float32')
+def linspace(start, stop, num, endpoint=True, name=None, dtype=None):
+    return _sym._linspace(start=start, stop=stop, num=num, endpoint=endpoint, name=name,
+                          dtype=dtype or 'float32')
+def split_v2(ary, indices_or_sections, axis=0, squeeze_axis=False):
+    is_count = isinstance(indices_or_sections, int)
+    return _sym._split_v2(ary, indices=[] if is_count else [0, *indices_or_sections], axis=axis,
+                          squeeze_axis=squeeze_axis, sections=is_count and indices_or_sections or 0)
+class _SymbolMethods:
+    split_v2 = split_v2
+    def __copy__(self): return _aside(self)
+    def bind(self, ctx, args, args_grad=None, grad_req='write', aux_states=None):
+        return _executor.Executor(self, args, aux_states or [])
+    def simple_bind(self, ctx=None, grad_req='write', type_dict=None, **kwargs):
+        return _executor._allocate(self, kwargs, type_dict or {})
+    def eval(self, ctx=None, **kwargs): return self.bind(ctx, kwargs).forward()
+)py";
+
+constexpr std::string_view kRandomSymbol = R"py(
+def _draw(name, parameters, shape, dtype, kwargs):
+    kwargs |= {key: v for key, v in [('shape', shape), ('dtype', dtype)] if v is not None}
+    kind = '_sample_' if isinstance(parameters[0], mx.sym.Symbol) else '_random_'
+    return getattr(mx.sym, kind + name)(*parameters, **kwargs)
+def uniform(low=0, high=1, shape=None, dtype=None, **kwargs):
+    return _draw('uniform', [low, high], shape, dtype, kwargs)
+def normal(loc=0, scale=1, shape=None, dtype=None, **kwargs):
+    return _draw('normal', [loc, scale], shape, dtype, kwargs)
+def randn(*shape, **kwargs): return normal(shape=shape, **kwargs)
+def randint(low, high, shape=None, dtype=None, **kwargs):
+    return _draw('randint', [low, high], shape, dtype, kwargs)
+def poisson(lam=1, shape=None, dtype=None, **kwargs):
+    return _draw('poisson', [lam], shape, dtype, kwargs)
+def exponential(scale=1, shape=None, dtype=None, **kwargs):
+    return _draw('exponential', [1.0 / scale], shape, dtype, kwargs)
+def gamma(alpha=1, beta=1, shape=None, dtype=None, **kwargs):
+    return _draw('gamma', [alpha, beta], shape, dtype, kwargs)
+def __getattr__(name): return getattr(mx.sym, '_random_' + name, None)
+)py";
+
+constexpr std::string_view kExecutor = R"py(
+import mxnet.ndarray as nd
+def _in_order(names, arrays):
+    if isinstance(arrays, dict):
+        for name in names:
+            if name not in arrays: raise ValueError(f'no array is given for `{name}`')
+        arrays = [arrays[name] for name in names]
+    if len(arrays) != len(names):
+        raise ValueError(f'{len(arrays)} arrays are given for {len(names)} variables')
+    return [array if isinstance(array, nd.NDArray) else nd.array(array) for array in arrays]
+def _allocate(symbol, shapes, types):
+    arg_shapes, _, aux_shapes = symbol.infer_shape_partial(**shapes)
+    arg_types, _, aux_types = symbol.infer_type(**types)
+    names = symbol.list_arguments() + symbol.list_auxiliary_states()
+    arrays = {}
+    for name, shape, dtype in zip(names, arg_shapes + aux_shapes, arg_types + aux_types):
+        if not shape or 0 in shape:
+            raise MXNetError(f'cannot bind, since the shape of `{name}` is open')
+        arrays[name] = nd.zeros(shape, dtype=dtype)
+    return Executor(symbol, arrays, arrays)
+class Executor:
+    def __init__(self, symbol, args, aux_states):
+        arg_names, aux_names = symbol.list_arguments(), symbol.list_auxiliary_states()
+        self.arg_arrays = _in_order(arg_names, args)
+        self.aux_arrays = _in_order(aux_names, aux_states)
+        self.arg_dict = dict(zip(arg_names, self.arg_arrays))
+        self.aux_dict = dict(zip(aux_names, self.aux_arrays))
+        arrays = (self.arg_dict | self.aux_dict).items()
+        self._run = _prepare(symbol, [(name, a._dense()._buffer, a.shape) for name, a in arrays])
+        self.outputs = [nd.NDArray(*output) for output in self._run.outputs]
+        self.output_dict = dict(zip(symbol.list_outputs(), self.outputs))
+    def forward(self, is_train=False, **kwargs):
+        self.copy_params_from(kwargs)
+        self._run(is_train)
+        return self.outputs
+    def copy_params_from(self, arg_params, aux_params=None, allow_extra_params=False):
+        for given, own in (arg_params, self.arg_dict), (aux_params or {}, self.aux_dict):
+            for name, array in given.items():
+                if name not in own:
+                    if allow_extra_params: continue
+                    raise TypeError(f'the executor has no variable `{name}`')
+                if array.shape != own[name].shape:
+                    raise ValueError(f'`{name}` is bound as {own[name].shape}, not {array.shape}')
+                own[name][:] = array
+)py";
+
+constexpr std::string_view kNdarray = R"py(
+import mxnet.symbol as _sym
+from numpy._arrays import Array, ndarray
+def _eager(operator):
+    def run(*args, out=None, ctx=None, **kwargs):
+        arrays = {}
+        def lift(value):
+            if not isinstance(value, NDArray): return value
+            name = f'input{len(arrays)}'
+            arrays[name] = value
+            return _sym.var(name)
+        def build(): return operator(*map(lift, args), **{k: lift(v) for k, v in kwargs.items()})
+        with mx.name.NameManager(): symbol = _sym._aside(build)
+        outputs = symbol.bind(ctx, arrays, aux_states=arrays).forward()
+        if out is not None: return outputs[0].copyto(out)
+        return outputs[0] if len(outputs) == 1 else outputs
+    return run
+def __getattr__(name):
+    operator = getattr(_sym, name, None)
+    return _eager(operator) if callable(operator) else None
+class NDArray(Array):
+    dtype = property(lambda self: self._type)
+    context = ctx = mx.cpu()
+    def __getattr__(self, name):
+        if name[0] == '_' or not hasattr(_sym, name):
+            raise AttributeError(f"'NDArray' object has no attribute {name!r}")
+        return _bound(_eager(getattr(_sym, name)), self)
+    def __repr__(self):
+        return f"\n{self.asnumpy()}\n<NDArray {'x'.join(map(str, self.shape))} @cpu(0)>"
+    def _type_with(self, other, kind): return self._type
+    def _element(self, view): return view.reshape(1)
+    def asnumpy(self): return ndarray._of(self)
+    def asscalar(self): return self.asnumpy()._only()
+    def copyto(self, other):
+        if not isinstance(other, NDArray): return self.copy()
+        other[:] = self
+        return other
+    def as_in_context(self, context): return self
+    def wait_to_read(self): pass
+def array(source_array, ctx=None, dtype=None):
+    own = source_array.dtype if isinstance(source_array, NDArray) else 'float32'
+    made = NDArray._of(source_array, dtype or own)
+    return made if made.shape else made.reshape(1)
+def full(shape, val, ctx=None, dtype=None): return NDArray._full(shape, val, dtype or 'float32')
+def zeros(shape, ctx=None, dtype=None): return full(shape, 0, ctx, dtype)
+def ones(shape, ctx=None, dtype=None): return full(shape, 1, ctx, dtype)
+def arange(start, stop=None, step=1.0, ctx=None, dtype=None):
+    import numpy
+    return array(numpy.arange(start, stop, step), ctx, dtype)
+def waitall(): pass
+empty = zeros
+)py";
+
+constexpr std::string_view kRandom = R"py(
+from mxnet.executor import _seed as seed
+def __getattr__(name):
+    draw = getattr(mx.sym.random, name, None)
+    return draw and mx.nd._eager(draw)
+)py";
+
+constexpr Native kVisualization[] = {
+    {"print_summary", "symbol shape? line_length? positions?", PrintSummary}};
+
+ModuleDefinition WithOperators(std::string_view names, Natives natives = {},
+                               std::string_view source = {}) {
+  return {names, natives, source, FindOperatorInModule, ListOperatorsInModule};
+}
+
+}  // namespace
+
+void AddMxnetModules(Library& library) {
+  library.modules.insert(
+      library.modules.end(),
+      {{"mxnet shapewright mxnet.base mxnet.context mxnet.attribute", {}, kMxnet},
+       WithOperators("mxnet.symbol mxnet.sym mxnet.symbol.op mxnet.symbol._internal "
+                     "mxnet.symbol.symbol",
+                     SymbolFunctions(), kSymbol),
+       WithOperators("mxnet.symbol.contrib mxnet.contrib.sym mxnet.contrib.symbol"),
+       WithOperators("mxnet.symbol.linalg"),
+       {"mxnet.contrib"},
+       {"mxnet.symbol.random", {}, kRandomSymbol},
+       {"mxnet.name", {}, kName},
+       {"mxnet.initializer mxnet.init", {}, kInitializer},
+       {"mxnet.visualization mxnet.viz", kVisualization},
+       {"mxnet.executor", RunningFunctions(), kExecutor},
+       {"mxnet.ndarray mxnet.nd", {}, kNdarray},
+       {"mxnet.random mxnet.ndarray.random", {}, kRandom}});
+  library.preimported["mx"] = "mxnet";
+}
+
+}  // namespace shapewright::script

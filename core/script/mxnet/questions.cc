@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <span>
+
+#include "core/report/report.h"
+#include "core/script/interpreter/protocols.h"
+#include "core/script/mxnet/conversions.h"
+#include "core/script/mxnet/named_size.h"
+#include "core/script/mxnet/session.h"
+#include "core/script/mxnet/symbols.h"
+
+namespace shapewright::script {
+namespace {
+
+using In = Interpreter;
+
+constexpr uint64_t kStepsPerNodeInferred = 40;
+constexpr size_t kMaxWarnings = 100;
+
+template <class T>
+void KeepKnownTensors(const Graph& graph, std::vector<std::pair<std::string, T>>& entries) {
+  if (entries.empty()) return;
+  std::vector<std::string_view> names;
+  for (const auto& entry : entries) names.emplace_back(entry.first);
+  const auto found = FindValues(graph, names);
+  for (size_t i = entries.size(); i-- > 0;) {
+    if (found[i].empty()) entries.erase(entries.begin() + i);
+  }
+}
+
+// A symbol's graph, with as much of the caller's word as applies to it.
+struct Question {
+  Question(In& in, const Symbol& symbol)
+      : in(in), symbol(symbol), graph(GraphOf(in, symbol)), given(Session::Of(in).options.given) {
+    in.heap.Spend(kStepsPerNodeInferred * graph.value_count());
+    KeepKnownTensors(graph, given.shapes);
+    KeepKnownTensors(graph, given.dtypes);
+  }
+
+  // What the script gives, by position or by name, overrides that.
+  template <class T>
+  void Add(Arguments& a, std::vector<std::pair<std::string, T>>& entries,
+           T (*convert)(In&, const Value&)) {
+    const auto names = a.size() > 1 ? symbol.ListArguments() : std::vector<std::string>();
+    if (a.size() > names.size() + 1) {
+      RaiseValueError("{} are given by position, but the symbol has {} arguments",
+                      {std::to_string(a.size() - 1), std::to_string(names.size())});
+    }
+    for (size_t i = 1; i < a.size(); ++i) {
+      if (a[i].is_given()) entries.emplace_back(names[i - 1], convert(in, a[i]));
+    }
+    for (const auto& [name, value] : a.keywords) {
+      if (value.is_given()) entries.emplace_back(name.text(), convert(in, value));
+    }
+  }
+
+  In& in;
+  const Symbol& symbol;
+  Graph graph;
+  Given given;
+};
+
+// Rethrows the Conflict being handled.
+[[noreturn]] void StopAtConflict(In& in, const Graph& graph, const Given& given) {
+  Session::Of(in).result.graph = graph;
+  Session::Of(in).result.given = given;
+  throw;
+}
+
+template <class Answer>
+Answer Ask(const Question& question, Answer (Symbol::*ask)(const Given&) const) {
+  try {
+    return (question.symbol.*ask)(question.given);
+  } catch (const Conflict&) {
+    StopAtConflict(question.in, question.graph, question.given);
+  }
+}
+
+void Warn(In& in, Diagnostic warning) {
+  std::vector<Diagnostic>& warnings = Session::Of(in).result.warnings;
+  warning.severity = Severity::kWarning;
+  warning.location = in.calls.location();
+  const bool is_new = std::ranges::none_of(warnings, [&](const Diagnostic& known) {
+    return known.location.span == warning.location.span;
+  });
+  if (is_new && warnings.size() < kMaxWarnings) warnings.push_back(std::move(warning));
+}
+
+Value ValueOf(In& in, const std::optional<DType>& dtype) {
+  return dtype ? script::ValueOf(in, *dtype) : Value::None();
+}
+using script::ValueOf;
+
+template <class T>
+Value ThreeLists(In& in, const Listed<T>& listed) {
+  Values lists;
+  for (const std::vector<T>* const part :
+       {&listed.arguments, &listed.outputs, &listed.auxiliary_states}) {
+    lists.push_back(in.heap.NewList());
+    for (const T& item : *part) in.heap.Append(lists.back(), ValueOf(in, item));
+  }
+  return in.heap.NewTuple(std::move(lists));
+}
+
+// None for a rank or a dim that nothing settles.
+Value ShapeOfValue(In& in, const Graph& graph, const Inference& inference, ValueId value) {
+  const auto shape = inference.ShapeOf(value);
+  if (!shape) {
+    Warn(in, {.code = "undecided-shapes",
+              .message = Fill("the shape of `{}` is None, since its inputs have none yet",
+                              {graph.NameOf(value)})});
+    return Value::None();
+  }
+  Values dims;
+  for (const Dim dim : *shape) {
+    if (dim.is_constant()) {
+      dims.push_back(Value::Int(dim.value()));
+    } else {
+      dims.push_back(inference.IsSettled(dim)
+                         ? ValueOf(in.heap, Session::Of(in).pool.Parse(ToString(dim)))
+                         : Value::None());
+    }
+  }
+  return in.heap.NewTuple(std::move(dims));
+}
+
+}  // namespace
+
+Inference InferOrStop(Interpreter& in, const Graph& graph, const Given& given) {
+  Inference inference = Infer(graph, given);
+  try {
+    ThrowIfConflict(inference);
+  } catch (const Conflict&) {
+    StopAtConflict(in, graph, given);
+  }
+  return inference;
+}
+
+Value ShapeOf(Interpreter& in, SymbolValue& symbol) {
+  const uint32_t edits = Session::Of(in).edits;
+  if (symbol.shape && symbol.edits_at_shape == edits) return symbol.shape;
+  const Question question(in, symbol.symbol);
+  const Inference inference = InferOrStop(in, question.graph, question.given);
+  Values shapes;
+  for (const ValueId output : question.graph.outputs) {
+    shapes.push_back(ShapeOfValue(in, question.graph, inference, output));
+  }
+  symbol.edits_at_shape = edits;
+  return symbol.shape = shapes.size() == 1 ? shapes[0] : in.heap.NewTuple(std::move(shapes));
+}
+
+Value InferShape(Interpreter& in, Arguments& arguments) {
+  Question question(in, ToSymbol(arguments[0]));
+  question.Add(arguments, question.given.shapes, ToShape);
+  const ShapeAnswer answer = Ask(question, &Symbol::InferShape);
+  if (answer.warning) Warn(in, *answer.warning);
+  return answer.shapes ? ThreeLists(in, *answer.shapes)
+                       : in.heap.NewTuple(Values(3, Value::None()));
+}
+
+Value InferShapePartial(Interpreter& in, Arguments& arguments) {
+  Question question(in, ToSymbol(arguments[0]));
+  question.Add(arguments, question.given.shapes, ToShape);
+  return ThreeLists(in, Ask(question, &Symbol::InferShapePartial));
+}
+
+Value InferType(Interpreter& in, Arguments& arguments) {
+  Question question(in, ToSymbol(arguments[0]));
+  question.Add(arguments, question.given.dtypes, ToDType);
+  return ThreeLists(in, Ask(question, &Symbol::InferType));
+}
+
+Value DebugText(Interpreter& in, Arguments& arguments) {
+  const Question question(in, ToSymbol(arguments[0]));
+  return in.heap.NewText(DebugString(question.graph, Infer(question.graph, question.given)));
+}
+
+Value PrintSummary(Interpreter& in, Arguments& arguments) {
+  Question question(in, ToSymbol(arguments[0]));
+  if (arguments[1].is_given()) {
+    for (const Value& name : Collect(in, arguments[1])) {
+      question.given.shapes.emplace_back(ToText(name),
+                                         ToShape(in, GetItem(in, arguments[1], name)));
+    }
+  }
+  in.Print(TableReport(question.graph, InferOrStop(in, question.graph, question.given)));
+  return Value::None();
+}
+
+}  // namespace shapewright::script
