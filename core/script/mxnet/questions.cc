@@ -123,6 +123,15 @@ Value ShapeOfValue(In& in, const Graph& graph, const Inference& inference, Value
   return in.heap.NewTuple(std::move(dims));
 }
 
+// Of the first `count`: one shape, or a tuple of several.
+Value ShapesOfOutputs(In& in, const Graph& graph, const Inference& inference, size_t count) {
+  Values shapes;
+  for (const ValueId output : std::span(graph.outputs).first(count)) {
+    shapes.push_back(ShapeOfValue(in, graph, inference, output));
+  }
+  return count == 1 ? shapes[0] : in.heap.NewTuple(std::move(shapes));
+}
+
 }  // namespace
 
 Inference InferOrStop(Interpreter& in, const Graph& graph, const Given& given) {
@@ -135,17 +144,22 @@ Inference InferOrStop(Interpreter& in, const Graph& graph, const Given& given) {
   return inference;
 }
 
+// What feeds a symbol usually settles it. A weight or noise needs what it feeds as well.
 Value ShapeOf(Interpreter& in, SymbolValue& symbol) {
-  const uint32_t edits = Session::Of(in).edits;
-  if (symbol.shape && symbol.edits_at_shape == edits) return symbol.shape;
-  const Question question(in, symbol.symbol);
-  const Inference inference = InferOrStop(in, question.graph, question.given);
-  Values shapes;
-  for (const ValueId output : question.graph.outputs) {
-    shapes.push_back(ShapeOfValue(in, question.graph, inference, output));
+  const Session& session = Session::Of(in);
+  if (symbol.shape && symbol.edits_at_shape == session.edits) return symbol.shape;
+  const size_t count = symbol.symbol.output_count();
+  const Question own(in, symbol.symbol);
+  const Inference inference = InferOrStop(in, own.graph, own.given);
+  const auto is_settled = [&](ValueId output) { return inference.IsSettled(output); };
+  if (std::ranges::all_of(own.graph.outputs, is_settled)) {
+    symbol.edits_at_shape = session.edits;
+    return symbol.shape = ShapesOfOutputs(in, own.graph, inference, count);
   }
-  symbol.edits_at_shape = edits;
-  return symbol.shape = shapes.size() == 1 ? shapes[0] : in.heap.NewTuple(std::move(shapes));
+  const Symbol around = Symbol::Group(
+      std::vector{symbol.symbol, ToSymbol(symbol.whole ? symbol.whole : session.last_symbol)});
+  const Question wider(in, around);
+  return ShapesOfOutputs(in, wider.graph, InferOrStop(in, wider.graph, wider.given), count);
 }
 
 Value InferShape(Interpreter& in, Arguments& arguments) {

@@ -88,11 +88,13 @@ constexpr Native kMethods[] = {
     {"list_outputs", "self",
      [](In& in, Arguments& a) { return ValueOf(in, ToSymbol(a[0]).ListOutputs()); }},
     {"get_internals", "self",
-     [](In& in, Arguments& a) { return ValueOf(in.heap, Walked(in, a).GetInternals()); }},
+     [](In& in, Arguments& a) {
+       return a[0].as<SymbolValue>().Part(in.heap, Walked(in, a).GetInternals());
+     }},
     {"get_children", "self",
      [](In& in, Arguments& a) {
        const std::optional<Symbol> children = ToSymbol(a[0]).GetChildren();
-       return children ? ValueOf(in.heap, *children) : Value::None();
+       return children ? a[0].as<SymbolValue>().Part(in.heap, *children) : Value::None();
      }},
     {"attr", "self key",
      [](In& in, Arguments& a) { return TextOrNone(in.heap, ToSymbol(a[0]).Attr(ToText(a[1]))); }},
@@ -155,6 +157,12 @@ Value NodeMaking::Finish(Symbol symbol, size_t text_bytes) {
   return session.last_symbol = ValueOf(in_.heap, std::move(symbol));
 }
 
+Value SymbolValue::Part(Heap& heap, Symbol part) {
+  Value value = ValueOf(heap, std::move(part));
+  value.as<SymbolValue>().whole = whole ? whole : self();
+  return value;
+}
+
 std::string SymbolValue::Repr(Interpreter& in) {
   if (const std::optional<std::string> name = symbol.name()) return Fill("<Symbol {}>", {*name});
   std::string names;
@@ -210,20 +218,20 @@ bool SymbolValue::Truth(Interpreter& /*in*/) {
 Value SymbolValue::Item(Interpreter& in, const Value& index) {
   if (index.is(Kind::kText)) {
     in.heap.Spend(symbol.output_count() * 4);
-    return ValueOf(in.heap, symbol[std::string_view(index.text())]);
+    return Part(in.heap, symbol[std::string_view(index.text())]);
   }
   const auto count = static_cast<int64_t>(symbol.output_count());
   if (!index.is(Kind::kSlice)) {
     if (index.is(Kind::kTuple)) {
       RaiseTypeError("indexing a Symbol picks an output; `slice` and `slice_axis` pick elements");
     }
-    return ValueOf(in.heap, symbol[static_cast<size_t>(PositionOf(index, count, "output"))]);
+    return Part(in.heap, symbol[static_cast<size_t>(PositionOf(index, count, "output"))]);
   }
   const Stride stride = StrideOf(index, count);
   std::vector<Symbol> chosen;
   for (int64_t i = 0; i < stride.count; ++i)
     chosen.push_back(symbol[static_cast<size_t>(stride.At(i))]);
-  return ValueOf(in.heap, Symbol::Group(chosen));
+  return Part(in.heap, Symbol::Group(chosen));
 }
 
 }  // namespace shapewright::script

@@ -30,8 +30,12 @@ class SymbolValue : public Extension {
   std::optional<int64_t> Length() override { return static_cast<int64_t>(symbol.output_count()); }
   Value Item(Interpreter& in, const Value& index) override;
 
+  // A symbol picked out of this one.
+  Value Part(Heap& heap, Symbol part);
+
   Symbol symbol;
-  Value shape;  // Once it has been asked for.
+  Value whole;  // The symbol that this one was picked out of, which has a say in its shape.
+  Value shape;  // Once it has been asked for and is settled.
   uint32_t edits_at_shape = 0;
 };
 
