@@ -100,8 +100,7 @@ void RelateEqualInputs(Relations& r, Port a, Port b) {
   }
   for (int axis = 0; axis < CountAxes(*left); ++axis) {
     if ((*left)[axis] == (*right)[axis]) continue;
-    r.Equal((*left)[axis], (*right)[axis],
-            {"needs equal sizes on axis {2}, but gets {0} and {1}", axis});
+    r.Equal((*left)[axis], (*right)[axis], EqualOnAxis(axis));
   }
 }
 
@@ -189,14 +188,12 @@ struct Selection {
   static void Relate(Relations& r) {
     RelateEqualInputs(r, r.Input(1), r.Input(2));
     r.Equal(r.Output(), r.Input(1));
-    if (const std::optional<Dims> x = r.ShapeOf(r.Input(1))) {
-      if (x->size() > 1) {
-        r.OneOf(r.Input(0), {*x, x->slice(0, 1)});
-      } else {
-        r.Equal(r.Input(0), *x);
-      }
-    } else if (r.RankOf(r.Input(0)) > 1) {
-      r.Equal(r.Input(1), r.Input(0));
+    const std::optional<int> condition_rank = r.RankOf(r.Input(0));
+    const std::optional<Dims> x = r.ShapeOf(r.Input(1));
+    if (condition_rank > 1 || (x && x->size() <= 1)) {
+      r.Equal(r.Input(0), r.Input(1));
+    } else if (condition_rank && x) {
+      r.Equal(r.Input(0), x->slice(0, 1));
     }
   }
 

@@ -131,6 +131,11 @@ struct BoxNms {
     s.Attr("force_suppress", force_suppress, "Suppress across classes too.");
     s.Choice("in_format", in_format, {"corner", "center"}, "Two corners, or a centre and a size.");
     s.Choice("out_format", out_format, {"corner", "center"}, "The same for the output.");
+    const auto is_coordinate = [&](int64_t index) {
+      return index >= coord_start && index - coord_start < 4;
+    };
+    s.Check(score_index != id_index && !is_coordinate(score_index) && !is_coordinate(id_index),
+            "needs the score, the class and the coordinates in different places");
     s.Input("data").NumberedOutputs(1, 1);
   }
 

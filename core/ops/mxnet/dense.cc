@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
@@ -57,15 +59,19 @@ struct FullyConnected {
   }
 };
 
-constexpr Reason kInnerDims = {"needs equal inner dims, but lhs has {0} and rhs has {1}"};
+constexpr Reason kInnerDims = {"needs equal inner dims, but its operands have {0} and {1}"};
 
 struct MatrixProduct {
   bool transpose_a = false;
   bool transpose_b = false;
 
+  void DeclareTransposes(auto& s) {
+    s.Attr("transpose_a", transpose_a, "Transpose the first operand.");
+    s.Attr("transpose_b", transpose_b, "Transpose the second operand.");
+  }
+
   void DeclareOperands(auto& s) {
-    s.Attr("transpose_a", transpose_a, "Transpose lhs first.");
-    s.Attr("transpose_b", transpose_b, "Transpose rhs first.");
+    DeclareTransposes(s);
     s.Ignore({"forward_stype"});
     s.Input("lhs").Input("rhs");
   }
@@ -122,22 +128,21 @@ struct Dot : MatrixProduct {
   }
 };
 
-struct BatchDot : MatrixProduct {
-  void Declare(auto& s) {
-    s.Op("batch_dot", "Multiplies matrices on the last two axes, for equal leading axes.");
-    DeclareOperands(s);
-  }
+// Matrices whose rows lie on `row_axis` and whose columns lie on the last axis.
+struct BatchedProduct : MatrixProduct {
+  int64_t row_axis = -2;
 
-  void Relate(Relations& r) const {
+  void RelateBatches(Relations& r, int least_rank) const {
     r.SameRank(r.Input(1), r.Input(0));
     std::optional<Dims> lhs = ShapeRankedLike(r, r.Input(0), r.Output());
     if (!lhs) return;
-    NeedAxes(r, *lhs, 3, "lhs");
+    NeedAxes(r, *lhs, least_rank, "operands");
     Dims rhs = r.Ranked(r.Input(1), CountAxes(*lhs));
-    const int rows = CountAxes(rhs) - 2;
-    for (int axis = 0; axis < rows; ++axis) {
-      r.Equal((*lhs)[axis], rhs[axis],
-              {"needs equal sizes on axis {2}, but gets {0} and {1}", axis});
+    const int rows = AxisOf(r, row_axis, rhs);
+    const int columns = CountAxes(rhs) - 1;
+    if (rows == columns) r.Reject("cannot have both rows and columns on the last axis");
+    for (int axis = 0; axis < columns; ++axis) {
+      if (axis != rows) r.Equal((*lhs)[axis], rhs[axis], EqualOnAxis(axis));
     }
     if (transpose_a) std::swap((*lhs)[rows], lhs->back());
     if (transpose_b) std::swap(rhs[rows], rhs.back());
@@ -149,13 +154,55 @@ struct BatchDot : MatrixProduct {
   static Dim MultiplyAdds(const NodeShapes& shapes) {
     return Product(shapes.inputs[0]) * shapes.outputs[0].back();
   }
+};
 
+struct BatchDot : BatchedProduct {
+  void Declare(auto& s) {
+    s.Op("batch_dot", "Multiplies matrices on the last two axes, for equal leading axes.");
+    DeclareOperands(s);
+  }
+
+  void Relate(Relations& r) const { RelateBatches(r, 3); }
   Value Lower(Lowering& b) const { return Multiply(b.Input(0), b.Input(1)); }
+};
+
+struct Gemm : BatchedProduct {
+  bool adds = false;
+  double alpha = 1;
+  double beta = 1;
+
+  static std::vector<Gemm> Variants() { return {{}, {{}, true}}; }
+
+  void Declare(auto& s) {
+    if (adds) {
+      s.Op("_linalg_gemm", "alpha * A @ B + beta * C, for equal batch axes.")
+          .Alias({"linalg_gemm"});
+    } else {
+      s.Op("_linalg_gemm2", "alpha * A @ B, for equal batch axes.").Alias({"linalg_gemm2"});
+    }
+    DeclareTransposes(s);
+    s.Attr("alpha", alpha, "Multiplies the product.");
+    if (adds) s.Attr("beta", beta, "Multiplies C.");
+    s.Attr("axis", row_axis, "The axis of the rows. The columns are on the last.");
+    s.Input("A").Input("B");
+    if (adds) s.Input("C");
+  }
+
+  void Relate(Relations& r) const {
+    if (adds) r.Equal(r.Output(), r.Input(2));
+    RelateBatches(r, 2);
+  }
+
+  Value Lower(Lowering& b) const {
+    const auto matrices = [&](int input) { return MoveAxis(b.Input(input), row_axis, -2); };
+    const Value product = MoveAxis(alpha * Multiply(matrices(0), matrices(1)), -2, row_axis);
+    return adds ? product + beta * b.Input(2) : product;
+  }
 };
 
 }  // namespace
 
-struct Dense : OperatorList<FullyConnected, Dot, BatchDot> {};
+struct Dense : OperatorList<FullyConnected, Dot, BatchDot, Gemm> {};
 
 }  // namespace shapewright::mxnet
 

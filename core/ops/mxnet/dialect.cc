@@ -18,6 +18,7 @@ struct Losses;
 struct Normalizations;
 struct Orderings;
 struct Permutations;
+struct Pixels;
 struct Poolings;
 struct Recurrences;
 struct Reductions;
@@ -54,7 +55,7 @@ struct FamilyList {
 
 using Families =
     FamilyList<Activations, Attentions, BinaryMaps, Boxes, Convolutions, Creations, Dense, Draws,
-               Indexings, Joins, Losses, Normalizations, Orderings, Permutations, Poolings,
+               Indexings, Joins, Losses, Normalizations, Orderings, Permutations, Pixels, Poolings,
                Recurrences, Reductions, Regions, Repetitions, Reshapes, Resizings, Sequences,
                Slicings, Softmaxes, UnaryMaps, Warpings>;
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -228,9 +229,58 @@ struct ScatterNd : TypedLikeData {
   }
 };
 
+struct Diagonal {
+  Dim k = 0;
+  int64_t axis1 = 0;
+  int64_t axis2 = 1;
+
+  void Declare(auto& s) {
+    s.Op("diag", "A matrix with a vector on its diagonal, or the diagonal of two axes.");
+    s.Attr("k", k, "How far the diagonal lies above the main one.");
+    s.Attr("axis1", axis1, "The axis of the rows.");
+    s.Attr("axis2", axis2, "The axis of the columns.");
+    s.Input("data");
+  }
+
+  Dim FirstRow() const { return Max(-k, 0); }
+  Dim FirstColumn() const { return Max(k, 0); }
+
+  void Relate(Relations& r) const {
+    const std::optional<Dims> data = r.ShapeOf(r.Input());
+    if (!data) return;
+    if (data->size() == 1) {
+      r.Equal(r.Output(), Dims(2, data->front() + FirstRow() + FirstColumn()));
+      return;
+    }
+    DistinctAxes(r, Ints{axis1, axis2}, *data);
+    const int rows = AxisOf(r, axis1, *data);
+    const int columns = AxisOf(r, axis2, *data);
+    Dims output = Without(Without(*data, std::max(rows, columns)), std::min(rows, columns));
+    output.push_back(Min((*data)[rows] - FirstRow(), (*data)[columns] - FirstColumn()));
+    r.Equal(r.Output(), output);
+  }
+
+  Value Lower(Lowering& b) const {
+    const Value x = b.Input();
+    const Value positions = b.Iota(b.OutputShape().back(), DType::kInt64);
+    if (x.rank() == 1) {
+      const Value on_diagonal = Apply(ScalarOp::kEqual, ExpandDims(positions, 1) + k, positions);
+      return Where(on_diagonal, Pad(x, 0, FirstColumn(), FirstRow(), PadMode::kConstant), 0);
+    }
+    const int rows = CheckedAxis(axis1, x.rank());
+    const int columns = CheckedAxis(axis2, x.rank());
+    const Value matrices =
+        MoveAxis(MoveAxis(x, rows, -1), columns > rows ? columns - 1 : columns, -1);
+    return Take(Reshape(matrices, {kRest, x.dim(rows) * x.dim(columns)}),
+                (positions + FirstRow()) * x.dim(columns) + positions + FirstColumn(), 1,
+                IndexMode::kClip);
+  }
+};
+
 }  // namespace
 
-struct Indexings : OperatorList<Embedding, Taking, Pick, BatchTake, OneHot, GatherNd, ScatterNd> {};
+struct Indexings
+    : OperatorList<Diagonal, Embedding, Taking, Pick, BatchTake, OneHot, GatherNd, ScatterNd> {};
 
 }  // namespace shapewright::mxnet
 

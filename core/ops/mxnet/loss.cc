@@ -108,6 +108,20 @@ struct LossMarker {
   static Value Lower(Lowering& b) { return b.Input(); }
 };
 
+struct GradientMultiplier {
+  double scalar = 1;
+
+  void Declare(auto& s) {
+    s.Op("_contrib_gradientmultiplier", "The data, whose gradient is multiplied.");
+    s.Attr("scalar", scalar, "The factor.");
+    s.Ignore({"is_int"});
+    s.Input("data");
+  }
+
+  static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
+  static Value Lower(Lowering& b) { return b.Input(); }
+};
+
 struct SmoothL1 {
   double sigma = 1;
 
@@ -178,8 +192,8 @@ struct CtcLoss {
 
 }  // namespace
 
-struct Losses : OperatorList<RegressionOutput, SvmOutput, MakeLoss, LossMarker, SmoothL1,
-                             SoftmaxCrossEntropy, CtcLoss> {};
+struct Losses : OperatorList<RegressionOutput, SvmOutput, MakeLoss, LossMarker, GradientMultiplier,
+                             SmoothL1, SoftmaxCrossEntropy, CtcLoss> {};
 
 }  // namespace shapewright::mxnet
 

@@ -44,7 +44,7 @@ std::vector<Value> LowerNormalized(Lowering& b, Value x, const Ints& axes, int64
 }
 
 struct BatchNorm {
-  enum class Kind : uint8_t { kCurrent, kLegacy, kSynchronized };
+  enum class Kind : uint8_t { kCurrent, kWithRelu, kLegacy, kSynchronized };
 
   Kind kind = Kind::kCurrent;
   double eps = 1e-3;
@@ -54,19 +54,23 @@ struct BatchNorm {
   bool output_mean_var = false;
   int64_t axis = 1;
 
-  static std::vector<BatchNorm> Variants() { return {{}, {Kind::kLegacy}, {Kind::kSynchronized}}; }
+  static std::vector<BatchNorm> Variants() {
+    return {{}, {Kind::kWithRelu}, {Kind::kLegacy}, {Kind::kSynchronized}};
+  }
 
   void Declare(auto& s) {
-    constexpr std::array kNames = {"BatchNorm", "BatchNorm_v1", "_contrib_SyncBatchNorm"};
+    constexpr std::array kNames = {"BatchNorm", "_contrib_BatchNormWithReLU", "BatchNorm_v1",
+                                   "_contrib_SyncBatchNorm"};
     s.Op(kNames[static_cast<size_t>(kind)],
-         "Normalises each channel by its mean and variance, then scales and shifts it.");
-    if (kind == Kind::kCurrent) s.Alias({"CuDNNBatchNorm"});
+         kind == Kind::kWithRelu
+             ? "BatchNorm, then relu."
+             : "Normalises each channel by its mean and variance, then scales and shifts it.");
     s.Attr("eps", eps, "Added to the variance.");
     s.Attr("momentum", momentum, "Share of the moving statistics that a training step keeps.");
     s.Attr("fix_gamma", fix_gamma, "Take gamma as 1, whatever is stored.");
     s.Attr("use_global_stats", use_global_stats, "Use the moving statistics in training too.");
     s.Attr("output_mean_var", output_mean_var, "Also give the mean and 1 / sqrt(variance + eps).");
-    if (kind == Kind::kCurrent) {
+    if (kind == Kind::kCurrent || kind == Kind::kWithRelu) {
       s.Attr("axis", axis, "The axis of the channels.");
       s.Ignore({"cudnn_off", "min_calib_range", "max_calib_range"});
     }
@@ -103,8 +107,8 @@ struct BatchNorm {
     const Value inverse_deviation = 1 / Sqrt(variance + eps);
     const Value scale = fix_gamma ? inverse_deviation : inverse_deviation * b.Input("gamma");
     const Value shift = b.Input("beta") - mean * scale;
-    return {x * AlongAxis(scale, axis, x.rank()) + AlongAxis(shift, axis, x.rank()), mean,
-            inverse_deviation};
+    const Value output = x * AlongAxis(scale, axis, x.rank()) + AlongAxis(shift, axis, x.rank());
+    return {kind == Kind::kWithRelu ? Relu(output) : output, mean, inverse_deviation};
   }
 };
 

@@ -186,9 +186,38 @@ struct ArgMaxChannel {
   static Value Lower(Lowering& b) { return Reduce(ReduceOp::kArgMax, b.Input(), {1}); }
 };
 
+struct RunningSum {
+  std::optional<int64_t> axis;
+  std::optional<DType> dtype;
+
+  void Declare(auto& s) {
+    s.Op("_np_cumsum", "The running sums along an axis.").Alias({"cumsum"});
+    s.Attr("axis", axis, "The axis; all elements as one vector if None.");
+    s.Attr("dtype", dtype, "The dtype of the sums; the data's if None.");
+    s.Input("a");
+  }
+
+  void Relate(Relations& r) const {
+    if (!axis) {
+      const std::optional<Dims> data = r.ShapeOf(r.Input());
+      r.Equal(r.Output(), {data ? Product(*data) : r.Unknown()});
+    } else if (const std::optional<Dims> data = KeepShape(r)) {
+      AxisOf(r, *axis, *data);
+    }
+  }
+
+  void RelateTypes(TypeRelations& t) const { dtype ? t.Is(t.Output(), *dtype) : t.AllSame(); }
+
+  Value Lower(Lowering& b) const {
+    return CumulativeSum(Reshape(Cast(b.Input(), b.OutputType()), b.OutputShape()),
+                         axis.value_or(0));
+  }
+};
+
 }  // namespace
 
-struct Reductions : OperatorList<Reduction, Norm, Moments, ArgExtreme, ArgMaxChannel> {};
+struct Reductions : OperatorList<RunningSum, Reduction, Norm, Moments, ArgExtreme, ArgMaxChannel> {
+};
 
 }  // namespace shapewright::mxnet
 

@@ -44,14 +44,14 @@ struct UpSampling {
   }
 
   void RelateFurtherInput(Relations& r, const Dims& image, Dims& output) const {
-    r.Equal(output[0], image[0], {"needs equal sizes on axis {2}, but gets {0} and {1}", 0});
+    r.Equal(output[0], image[0], EqualOnAxis(0));
     const Dim factor = r.Quotient(output[2], image[2],
                                   {"cannot enlarge a height of {1} to {0} by a whole factor"});
     r.Equal(output[3], image[3] * factor, {"needs a width of {0}, but enlarges an input to {1}"});
     if (merging == Merging::kConcat) {
       output[1] += image[1];
     } else {
-      r.Equal(output[1], image[1], {"needs equal sizes on axis {2}, but gets {0} and {1}", 1});
+      r.Equal(output[1], image[1], EqualOnAxis(1));
     }
   }
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdint>
 #include <numbers>
 #include <vector>
 
@@ -43,6 +44,8 @@ constexpr auto kUnaries = std::to_array<UnaryRow>({
     {{"fix"}, "Rounds towards zero.", Of<kTrunc>},
     {{"round"}, "Rounds to the nearest integer, and halves away from zero.", Of<kRoundHalfAway>},
     {{"rint"}, "Rounds to the nearest integer, and halves down.", Of<kRoundHalfDown>},
+    {{"_contrib_round_ste"}, "round, with the gradient of the identity.", Of<kRoundHalfAway>},
+    {{"_contrib_sign_ste"}, "sign, with the gradient of the identity.", Of<kSign>},
     {{"reciprocal"}, "1 / x.", [](Value x) { return 1 / x; }},
     {{"square"}, "x * x.", [](Value x) { return x * x; }},
     {{"sqrt"}, "The square root.", Sqrt},
@@ -113,6 +116,22 @@ struct Clipping {
   }
 };
 
+struct StorageConversion {
+  enum class Storage : uint8_t { kDense, kRowSparse, kCsr };
+
+  Storage storage = Storage::kDense;
+
+  void Declare(auto& s) {
+    s.Op("cast_storage", "The data, unchanged: every tensor is stored densely.");
+    s.Choice("stype", storage, {"default", "row_sparse", "csr"}, "How MXNet would store it.")
+        .Required();
+    s.Input("data");
+  }
+
+  static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
+  static Value Lower(Lowering& b) { return b.Input(); }
+};
+
 struct Conversion {
   bool mixed_precision = false;
   DType dtype = DType::kFloat32;
@@ -133,7 +152,7 @@ struct Conversion {
 
 }  // namespace
 
-struct UnaryMaps : OperatorList<Unary, Clipping, Conversion> {};
+struct UnaryMaps : OperatorList<Unary, Clipping, StorageConversion, Conversion> {};
 
 }  // namespace shapewright::mxnet
 

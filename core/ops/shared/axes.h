@@ -32,6 +32,10 @@ inline int AxisOf(Relations& r, int64_t axis, const Dims& shape) {
   return r.Axis(axis, CountAxes(shape));
 }
 
+constexpr Reason EqualOnAxis(int axis) {
+  return {"needs equal sizes on axis {2}, but gets {0} and {1}", axis};
+}
+
 // Rejects an axis that is out of range or listed twice.
 AxisSet DistinctAxes(Relations& r, std::span<const int64_t> axes, const Dims& shape);
 

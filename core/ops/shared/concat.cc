@@ -19,8 +19,7 @@ void RelateConcat(Relations& r, int64_t axis) {
     const Dims part = r.Ranked(r.Input(i), rank);
     for (int other = 0; other < rank; ++other) {
       if (other == along || part[other] == (*shape)[other]) continue;
-      r.Equal((*shape)[other], part[other],
-              {"needs equal sizes on axis {2}, but gets {0} and {1}", other});
+      r.Equal((*shape)[other], part[other], EqualOnAxis(other));
     }
     (*shape)[along] += part[along];
   }

@@ -1,0 +1,217 @@
+"""Holds each operator against MXNet's: its declaration, and random calls of it.
+
+$OPERATOR_TRIALS sets the number of calls of each operator.
+"""
+
+import ctypes
+import os
+import re
+import zlib
+from pathlib import Path
+
+import mxnet as mx
+import numpy as np
+import pytest
+from mxnet.base import _LIB, MXNetError
+from operator_calls import CALLS, Draw
+
+TRIALS = int(os.environ.get("OPERATOR_TRIALS", "3"))
+
+
+def read_table():
+    """The operators in docs/operators.md, which a C++ test holds equal to the registry."""
+    text = (Path(__file__).parents[2] / "docs/operators.md").read_text()
+    table = {}
+    for row in text.split("## Every operator")[1].splitlines():
+        if row.startswith("| `"):
+            names, inputs, attributes = (re.findall("`(.*?)`", c) for c in row.split("|")[1:4])
+            runs = row.split("|")[4].strip() == "yes"
+            table[names[0]] = {"names": names, "inputs": inputs, "attrs": attributes, "runs": runs}
+    return table
+
+
+OPERATORS = read_table()
+
+
+def mxnet_declaration(name):
+    """The registered name, and the type of each argument, such as "int, optional, default='1'"."""
+    handle, count = ctypes.c_void_p(), ctypes.c_uint()
+    assert _LIB.NNGetOpHandle(name.encode(), ctypes.byref(handle)) == 0, f"MXNet has no {name}"
+    registered, doc, variadic, result = (ctypes.c_char_p() for _ in range(4))
+    names, types, docs = (ctypes.POINTER(ctypes.c_char_p)() for _ in range(3))
+    answers = (registered, doc, count, names, types, docs, variadic, result)
+    _LIB.MXSymbolGetAtomicSymbolInfo(handle, *map(ctypes.byref, answers))
+    arguments = {names[i].decode(): types[i].decode() for i in range(count.value)}
+    return registered.value.decode(), arguments
+
+
+def value_of(text):
+    """Makes `[0,0]` and `(0, 0)`, `1` and `True`, or `0.899999976` and `0.9` compare equal."""
+    words = re.findall(r"[\w.+-]+", text.replace("True", "1").replace("False", "0"))
+    return [np.float32(word) if re.match(r"-?\d", word) else word for word in words]
+
+
+# What MXNet says of these is not what it parses.
+MISDECLARED = {"_linspace", "smooth_l1"}
+# It leaves the auxiliary states out of this one's arguments.
+HIDDEN_INPUTS = {"BatchNorm_v1": ["moving_mean", "moving_var"]}
+
+
+@pytest.mark.parametrize("op", sorted(OPERATORS.keys() - MISDECLARED))
+def test_declaration_matches(op):
+    ours = OPERATORS[op]
+    assert {mxnet_declaration(name)[0] for name in ours["names"]} == {op}
+    arguments = mxnet_declaration(op)[1]
+    inputs = [name for name, kind in arguments.items() if "Symbol" in kind]
+    if ours["inputs"] == ["*inputs"]:
+        assert arguments[inputs[0]].endswith("[]")
+    else:
+        assert ours["inputs"] == inputs + HIDDEN_INPUTS.get(op, [])
+    attributes = [name for name in arguments if name not in [*inputs, "num_args"]]
+    assert [re.search(r"\w+", attribute)[0] for attribute in ours["attrs"]] == attributes
+    for attribute in ours["attrs"]:
+        name, _, default = attribute.partition("=")
+        if default:
+            assert value_of(default) == value_of(arguments[name].split("default=")[1]), name
+        elif not name.startswith("["):
+            assert arguments[name].endswith("required"), name
+
+
+def test_every_operator_is_called():
+    assert CALLS.keys() == OPERATORS.keys()
+
+
+def mxnet_symbol(op, call):
+    if op == "_np_cumsum":
+        function = mx.sym.cumsum
+    elif like := re.fullmatch(r"_random_(.*_like)", op):
+        function = getattr(mx.sym.random, like[1])
+    elif prefixed := re.fullmatch(r"_(contrib|image|linalg)_(.*)", op):
+        function = getattr(getattr(mx.sym, prefixed[1]), prefixed[2])
+    else:
+        function = getattr(mx.sym._internal if op.startswith("_") else mx.sym.op, op)
+    variables = [mx.sym.var(f"i{i}") for i in range(len(call.inputs))]
+    return function(*variables, name="n", **call.attributes)
+
+
+def mxnet_tensors(symbol, arrays):
+    """Each tensor's shape and dtype by name, or None where MXNet refuses or finds an empty one."""
+    internals = symbol.get_internals()
+    try:
+        shapes = internals.infer_shape_partial(**{k: v.shape for k, v in arrays.items()})[1]
+        dtypes = internals.infer_type(**{k: v.dtype for k, v in arrays.items()})[1]
+    except MXNetError:
+        return None
+    if not all(shape and min(shape) > 0 for shape in shapes):
+        return None
+    rows = zip(internals.list_outputs(), shapes, dtypes, strict=True)
+    return {name: (list(shape), np.dtype(dtype).name) for name, shape, dtype in rows}
+
+
+class Trial:
+    """One call, saved for the program."""
+
+    def __init__(self, cli, folder, op, call):
+        self.cli, self.folder, self.op = cli, folder, op
+        self.symbol = mxnet_symbol(op, call)
+        self.arrays = {f"i{i}": array for i, array in enumerate(call.inputs)}
+        self.dtypes = [f"--dtype={name}={array.dtype}" for name, array in self.arrays.items()]
+        self.model = folder / "call-symbol.json"
+        self.symbol.save(str(self.model))
+        self.label = f"{op} {call.attributes} {[(a.shape, a.dtype.name) for a in call.inputs]}"
+
+    def infer(self, shapes):
+        """The report, or None for a conflict."""
+        report = self.cli.infer(self.model, *self.dtypes, shapes=shapes, status=None)
+        return None if report["errors"] else report
+
+    def tensors(self):
+        report = self.infer({name: array.shape for name, array in self.arrays.items()})
+        return report and {t["name"]: (t["shape"], t["dtype"]) for t in report["tensors"]}
+
+    def check_named_sizes(self, tensors):
+        """With every dim named, the formulas and the requirements give the same answer."""
+        shapes = {k: [f"{k.upper()}D{i}" for i in range(v.ndim)] for k, v in self.arrays.items()}
+        sizes = {n: v for k in shapes for n, v in zip(shapes[k], self.arrays[k].shape, strict=True)}
+        report = self.infer(shapes)
+        if report and not report["complete"]:
+            assert self.op in NO_FORMULA, self.label
+            return
+        holds = report is not None and all(eval(rule, {}, sizes) for rule in report["requires"])
+        assert holds == (tensors is not None), (self.label, report and report["requires"])
+        for tensor in report["tensors"] if holds else []:
+            if tensor["kind"] == "label" and self.op.endswith("RegressionOutput"):
+                continue  # Any of its shapes will do, and the default is another for one column.
+            shape = [eval(str(dim), {}, sizes) for dim in tensor["shape"]]
+            assert shape == tensors[tensor["name"]][0], (self.label, tensor)
+
+    def check_backwards(self, tensors):
+        """Whatever the other tensors settle of the first input is right."""
+        report = self.infer({name: shape for name, (shape, _) in tensors.items() if name != "i0"})
+        assert report, self.label
+        found, truth = report["tensors"][0]["shape"], tensors["i0"][0]
+        if found is not None:
+            pairs = zip(found, truth, strict=True)
+            assert all(dim == true or isinstance(dim, str) for dim, true in pairs), self.label
+
+    def check_values(self, tensors, draw):
+        arrays = dict(self.arrays)
+        for name in self.symbol.list_inputs()[len(arrays) :]:
+            shape, dtype = tensors[name]
+            low = 0.1 if name.endswith("_var") else -1
+            arrays[name] = draw.real(*shape, low=low, high=1).astype(dtype)
+        ours = self.cli.run(self.model, self.folder, arrays, *self.dtypes)
+        for name in self.symbol.list_outputs():
+            assert (list(ours[name].shape), ours[name].dtype.name) == tensors[name], self.label
+        if self.op.startswith(("_random", "_sample", "_shuffle")) or self.op in MXNET_CANNOT_RUN:
+            return
+        bound = {name: mx.nd.array(array, dtype=array.dtype) for name, array in arrays.items()}
+        outputs = self.symbol.bind(mx.cpu(), bound, aux_states=bound, grad_req="null").forward()
+        for name, theirs in zip(self.symbol.list_outputs(), outputs, strict=True):
+            expected = theirs.asnumpy()
+            np.testing.assert_allclose(ours[name], expected, 1e-4, 1e-4, err_msg=self.label)
+
+
+# MXNet's inference lets these through with sizes that it then fails to run, or runs wrongly.
+STRICTER = {"Reshape", "stack", "Crop", "UpSampling", "SpatialTransformer", "Correlation", "where"}
+STRICTER |= {"LeakyReLU", "_contrib_MultiBoxTarget", "_contrib_MultiBoxDetection"}
+STRICTER |= {"_contrib_box_encode", "_contrib_box_decode"}
+# The rank of the output depends on the sizes.
+NO_FORMULA = {"squeeze", "gather_nd", "scatter_nd"}
+# One needs a sparse weight, and the other MKL-DNN.
+MXNET_CANNOT_RUN = {"_contrib_SparseEmbedding", "_contrib_BatchNormWithReLU"}
+
+
+def draws(op):
+    return (Draw([zlib.crc32(op.encode()), trial]) for trial in range(TRIALS))
+
+
+@pytest.mark.parametrize("op", CALLS)
+def test_random_calls_match(cli, tmp_path, op):
+    for draw in draws(op):
+        trial = Trial(cli, tmp_path, op, CALLS[op](draw))
+        tensors = trial.tensors()
+        if tensors is not None or op not in STRICTER:
+            assert tensors == mxnet_tensors(trial.symbol, trial.arrays), trial.label
+        trial.check_named_sizes(tensors)
+        if tensors and trial.arrays:
+            trial.check_backwards(tensors)
+        if tensors and OPERATORS[op]["runs"]:
+            trial.check_values(tensors, draw)
+
+
+@pytest.mark.parametrize("op", CALLS)
+def test_refuses_the_sizes_that_mxnet_refuses(cli, tmp_path, op):
+    for draw in draws(op):
+        call = CALLS[op](draw)
+        if not call.inputs:
+            return
+        index = draw.int(0, len(call.inputs) - 1)
+        shape = list(call.inputs[index].shape)
+        shape[draw.axis(call.inputs[index])] = draw.int(1, 7)
+        call.inputs[index] = np.zeros(shape, call.inputs[index].dtype)
+        trial = Trial(cli, tmp_path, op, call)
+        tensors = trial.tensors()
+        if tensors is not None or op not in STRICTER:
+            assert tensors == mxnet_tensors(trial.symbol, trial.arrays), trial.label
+        trial.check_named_sizes(tensors)
