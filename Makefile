@@ -57,7 +57,7 @@ play: site
 
 dist: npm
 	mkdir -p build/dist
-	$(WITH_NODE) npm pack ./build/npm --pack-destination build/dist
+	$(WITH_NODE) npm pack --loglevel warn ./build/npm --pack-destination build/dist
 
 build/wasm/build.ninja: CMakePresets.json $(WASM_TOOLS) | /usr/src/googletest
 	$(ENV)/wasm/bin/cmake --preset wasm
@@ -79,9 +79,7 @@ test-native: build/native/build.ninja $(ORACLE)
 ifeq ($(wildcard $(SHARED)/cases),)
 	@echo "Skipped the shape cases: $(SHARED)/cases is absent."
 else
-	@# The fix_* and sizes_* cases ask for what inference does not report yet.
-	@$(PYTHON) $(SHARED)/tools/check-shapes $(CLI) \
-	  $(filter-out $(SHARED)/cases/fix_% $(SHARED)/cases/sizes_%,$(wildcard $(SHARED)/cases/*.py))
+	$(PYTHON) $(SHARED)/tools/check-shapes $(CLI) $(SHARED)/cases
 endif
 
 test-wasm: build/wasm/build.ninja

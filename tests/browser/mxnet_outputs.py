@@ -1,0 +1,27 @@
+"""Runs each checkpoint in MXNet, for checkpoints.test.js: mxnet_outputs.py MODELS OUTPUT_FOLDER
+
+Writes NAME.json, which holds the input and the outputs, each with its shape and its values.
+"""
+
+import importlib
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "oracle"))
+importlib.import_module("conftest")  # It sets up MXNet, so it must come first.
+oracle = importlib.import_module("test_models")
+
+
+def plain(array):
+    return {"shape": array.shape, "values": array.ravel().tolist()}
+
+
+models, folder = map(Path, sys.argv[1:])
+for name, shape in oracle.CHECKPOINTS.items():
+    data = np.random.default_rng(1).uniform(-1, 1, shape).astype("float32")
+    files = (models / f"{name}-symbol.json", models / f"{name}-0000.params")
+    outputs = {key: plain(value) for key, value in oracle.mxnet_outputs(*files, data).items()}
+    (folder / f"{name}.json").write_text(json.dumps({"input": plain(data), "outputs": outputs}))
