@@ -146,6 +146,8 @@ TEST(ScriptLimits, CountOnlyLiveValuesAsMemory) {
 }
 
 TEST(ScriptLimits, LeaveRoomForLongChains) {
+  EXPECT_EQ(Outcome("s = ''\nfor _ in range(200000): s += 'é'\nt = s\ns += 'a'\nprint(len(t))"),
+            "200000\n");
   EXPECT_EQ(Outcome("a = None\nfor _ in range(200000): a = [a]\na = None\nprint('freed')"),
             "freed\n");
   const ScriptResult result = RunText("x = mx.sym.var('x')\nfor _ in range(100000): x = x + 1");

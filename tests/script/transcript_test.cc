@@ -79,6 +79,21 @@ TEST_P(RunningScripts, TheCallersSeedChoosesTheNoise) {
   EXPECT_NE(noise(1), noise(2));
 }
 
+TEST_P(RunningScripts, PrintWhatTheManualSays) {
+  const std::string page = TextOfFile("docs/scripts.md");
+  size_t at = 0;
+  const auto next_block = [&](const std::string& fence) {
+    const size_t begin = page.find(fence, at) + fence.size();
+    at = page.find("```", begin);
+    return page.substr(begin, at - begin);
+  };
+  while (page.find("```python\n", at) != std::string::npos) {
+    const std::string script = next_block("```python\n");
+    EXPECT_EQ(Outcome(script, {.runner = RunScriptsOn(backend())}), next_block("```text\n"));
+  }
+  EXPECT_GT(at, 0);
+}
+
 // Under the sanitizers this also finds what a script that stops midway leaks.
 TEST(ScriptTranscripts, EndInAResultOrAPlacedErrorHoweverTheyAreDamaged) {
   std::mt19937 random(1);

@@ -17,37 +17,37 @@ class Interpreter::Generator : public Iterator {
   }
 
   Value Next(Interpreter& in) override {
-    if (std::exchange(is_running_, true)) RaiseValueError("generator already executing");
+    // Taken out meanwhile, so that one that raises, or that is asked from within, has ended.
+    Values iterators = std::exchange(iterators_, {});
     const CallStack::Mark mark = in.calls.mark();
-    Value item = Advance(in);
+    Value item = Advance(in, iterators);
     in.calls.ReturnTo(mark);
-    is_running_ = false;
+    iterators_ = std::move(iterators);
     return item;
   }
 
  private:
-  Value Advance(Interpreter& in) {
+  Value Advance(Interpreter& in, Values& iterators) {
     const std::vector<Syntax*>& parts = frame_.code->body->parts;
-    while (!iterators_.empty()) {
-      const Syntax& clause = *parts[iterators_.size()];
-      Value item = script::Next(in, iterators_.back());
+    while (!iterators.empty()) {
+      const Syntax& clause = *parts[iterators.size()];
+      Value item = script::Next(in, iterators.back());
       if (!item) {
-        iterators_.pop_back();
+        iterators.pop_back();
         continue;
       }
       in.Assign(clause.part(0), std::move(item), frame_);
       size_t passed = 2;
       while (passed < clause.parts.size() && in.Test(clause.part(passed), frame_)) ++passed;
       if (passed < clause.parts.size()) continue;
-      if (iterators_.size() + 1 == parts.size()) return in.Evaluate(*parts[0], frame_);
-      iterators_.push_back(in.IterateOver(parts[iterators_.size() + 1]->part(1), frame_));
+      if (iterators.size() + 1 == parts.size()) return in.Evaluate(*parts[0], frame_);
+      iterators.push_back(in.IterateOver(parts[iterators.size() + 1]->part(1), frame_));
     }
     return {};
   }
 
   Frame frame_;
   Values iterators_;
-  bool is_running_ = false;
 };
 
 Value& Interpreter::Variable(const Syntax& name, Frame& frame) {

@@ -101,17 +101,19 @@ std::string DigitsOfFloat(const Spec& spec, double magnitude) {
     return FloatText(magnitude, style, std::max(precision, style == 'g' ? 1 : 0),
                      spec.is_alternate);
   }
-  if (spec.precision < 0 || !std::isfinite(magnitude)) return FloatRepr(magnitude);
-  // As `g`, but a number that would have no fraction gets ".0", or failing room an exponent.
-  const auto digits = static_cast<size_t>(std::max(precision, 1));
-  std::string text = FloatText(magnitude, 'g', static_cast<int>(digits));
-  if (text.find_first_of(".e") != std::string::npos) return text;
-  if (text.size() < digits) return text + ".0";
-  text = FloatText(magnitude, 'e', static_cast<int>(digits) - 1);
-  const size_t exponent = text.find('e');
+  std::string text = FloatRepr(magnitude);
+  if (!std::isfinite(magnitude)) return text;
+  if (spec.precision >= 0) {
+    // As `g`, but the exponent comes one digit sooner, so that there is always a fraction.
+    const int digits = std::max(precision, 1);
+    text = FloatText(magnitude, 'g', digits, true);
+    if (text.ends_with('.')) text = FloatText(magnitude, 'e', digits - 1, true);
+  }
+  const size_t exponent = std::min(text.find('e'), text.size());
+  if (spec.is_alternate) return text.find('.') < exponent ? text : text.insert(exponent, ".");
   size_t end = exponent;
-  while (digits > 1 && text[end - 1] == '0') --end;
-  if (text[end - 1] == '.') --end;
+  while (text[end - 1] == '0') --end;
+  if (text[end - 1] == '.') end = exponent == text.size() ? end + 1 : end - 1;
   return text.erase(end, exponent - end);
 }
 
@@ -216,9 +218,8 @@ class PercentFormatter {
       return FormatText(spec, Str(in_, value));
     }
     const Value number = NumberOf(value);
-    if (!number) {
-      RaiseTypeError("%{} format: a real number is required, not {}",
-                     {std::string(1, spec.type), TypeName(value)});
+    if (!number || (IsOneOf(spec.type, "oxX") && !number.is_integer())) {
+      RaiseTypeError("%{} format cannot take a {}", {std::string(1, spec.type), TypeName(value)});
     }
     return FormatNumber(spec,
                         spec.type == 'd' ? OperateOnNumbers(Op::kTruncate, number, {}) : number);
@@ -253,6 +254,11 @@ std::string Format(Interpreter& in, const Value& value, std::string_view spec, c
   const Value number = NumberOf(value);
   if (!number)
     RaiseTypeError("unsupported format string passed to {}.__format__", {TypeName(value)});
+  const bool is_whole = number.is_integer() && !IsOneOf(parsed.type, "eEfFgG%");
+  if (is_whole &&
+      (parsed.precision >= 0 || (parsed.separator == ',' && IsOneOf(parsed.type, "boxX")))) {
+    RaiseValueError("the format '{}' does not apply to an int", {spec});
+  }
   return FormatNumber(parsed, number);
 }
 

@@ -66,6 +66,7 @@ struct Stride {
   int64_t start;
   int64_t step;
   int64_t count;
+  int64_t stop;  // As it was given, so perhaps not a whole step past the last.
 };
 Stride StrideBetween(int64_t start, int64_t stop, int64_t step);
 Stride StrideOf(const Value& slice, int64_t length);

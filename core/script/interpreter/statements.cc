@@ -97,6 +97,16 @@ Interpreter::Flow Interpreter::Execute(const Syntax& node, Frame& frame) {
   const auto update = [&](const Value& old) {
     const Value operand = Evaluate(node.part(1), frame);
     calls.MoveTo(node);
+    // A string that only this variable holds can grow in place, so that building one is linear.
+    if (node.op == Op::kAdd && old.is(Kind::kText) && operand.is(Kind::kText) &&
+        target.form == Form::kName && Variable(target, frame).IsSame(old) &&
+        HeaderOf(old.as<Text>()).references == 2) {
+      auto& text = old.as<Text>();
+      Append(*this, text.utf8, operand.text());
+      text.length += operand.as<Text>().length;
+      heap.Hold(text, text.utf8.capacity());
+      return old;
+    }
     return OperateInPlace(*this, node.op, old, operand);
   };
   if (target.form == Form::kName) return Assign(target, update(Evaluate(target, frame)), frame);

@@ -11,7 +11,8 @@ namespace {
 
 Stride Select(const Value& container, const Value& index, int64_t length) {
   if (index.is(Kind::kSlice)) return StrideOf(index, length);
-  return {PositionOf(index, length, TypeName(container)), 1, 1};
+  const int64_t at = PositionOf(index, length, TypeName(container));
+  return {at, 1, 1, at + 1};
 }
 
 Value SliceText(Heap& heap, const Text& text, Stride stride) {
@@ -54,7 +55,7 @@ void SetSlice(Interpreter& in, const Value& list, const Value& slice, Values rep
 
 Stride StrideBetween(int64_t start, int64_t stop, int64_t step) {
   const int64_t count = CheckedSub(0, CheckedFloorDiv(CheckedSub(start, stop), step));
-  return {start, step, std::max<int64_t>(count, 0)};
+  return {start, step, std::max<int64_t>(count, 0), stop};
 }
 
 Stride StrideOf(const Value& slice, int64_t length) {

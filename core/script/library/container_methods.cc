@@ -191,7 +191,6 @@ constexpr Native kDictMethods[] = {
     {"keys", "self", View<Part::kKeys>},
     {"values", "self", View<Part::kValues>},
     {"items", "self", View<Part::kItems>},
-    {"iteritems", "self", View<Part::kItems>},  // Python 2's.
     {"update", "self * **", Changing<UpdateDict>},
     {"setdefault", "self key default?", SetDefault},
     {"pop", "self key default?", PopKey},
@@ -199,6 +198,10 @@ constexpr Native kDictMethods[] = {
     {"clear", "self", Changing<Clear>},
     {"copy", "self", Copy},
     {"fromkeys", "iterable value?", FromKeys},
+    // Python 2's.
+    {"iteritems", "self", View<Part::kItems>},
+    {"has_key", "self key",
+     [](In& in, Arguments& a) { return Value::Bool(Contains(in, a[0], a[1])); }},
 };
 
 constexpr Native kSetMethods[] = {

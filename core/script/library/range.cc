@@ -7,16 +7,16 @@ namespace {
 
 class Integers : public Extension {
  public:
-  Integers(Stride stride, int64_t stop) : stride_(stride), stop_(stop) {}
+  explicit Integers(Stride stride) : stride_(stride) {}
 
   std::string_view TypeName() const override { return "range"; }
   std::string Repr(Interpreter& /*in*/) override {
-    return Fill("range({}, {}{})", {std::to_string(stride_.start), std::to_string(stop_),
+    return Fill("range({}, {}{})", {std::to_string(stride_.start), std::to_string(stride_.stop),
                                     stride_.step == 1 ? "" : ", " + std::to_string(stride_.step)});
   }
   Value Attribute(Interpreter& /*in*/, const Value& name) override {
     if (name.text() == "start") return Value::Int(stride_.start);
-    if (name.text() == "stop") return Value::Int(stop_);
+    if (name.text() == "stop") return Value::Int(stride_.stop);
     return name.text() == "step" ? Value::Int(stride_.step) : Value();
   }
   Value Key(Interpreter& in) override {
@@ -34,10 +34,11 @@ class Integers : public Extension {
       return Value::Int(stride_.At(PositionOf(index, stride_.count, "range object")));
     }
     const Stride part = StrideOf(index, stride_.count);
-    const int64_t start = CheckedAdd(stride_.start, CheckedMul(part.start, stride_.step));
-    const int64_t step = CheckedMul(part.step, stride_.step);
-    return NewExtension<Integers>(in.heap, Stride{start, step, part.count},
-                                  CheckedAdd(start, CheckedMul(part.count, step)));
+    const auto at = [&](int64_t i) {
+      return CheckedAdd(stride_.start, CheckedMul(i, stride_.step));
+    };
+    return NewExtension<Integers>(
+        in.heap, StrideBetween(at(part.start), at(part.stop), CheckedMul(part.step, stride_.step)));
   }
   Value Iterate(Interpreter& in) override {
     return NewIterator(in.heap, "range_iterator",
@@ -54,7 +55,6 @@ class Integers : public Extension {
 
  private:
   Stride stride_;
-  int64_t stop_;
 };
 
 }  // namespace
@@ -64,7 +64,7 @@ Value NewRange(Interpreter& in, Arguments& arguments) {
   const int64_t stop = ToInt(arguments[arguments[1] ? 1 : 0]);
   const int64_t step = arguments[2] ? ToInt(arguments[2]) : 1;
   if (step == 0) RaiseValueError("range() arg 3 must not be zero");
-  return NewExtension<Integers>(in.heap, StrideBetween(start, stop, step), stop);
+  return NewExtension<Integers>(in.heap, StrideBetween(start, stop, step));
 }
 
 }  // namespace shapewright::script

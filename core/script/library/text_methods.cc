@@ -17,6 +17,7 @@ constexpr std::string_view kSpaces = " \t\n\r\v\f";
 struct Window {
   std::string_view text;
   int64_t start;
+  bool is_void = false;  // It starts past its end, so that not even "" is in it.
 };
 
 Window WindowOf(In& in, Arguments& a) {
@@ -26,7 +27,8 @@ Window WindowOf(In& in, Arguments& a) {
   const Value slice = in.heap.NewSequence(Kind::kSlice, {a[2], a[3], Value::None()});
   const Stride stride = StrideOf(slice, Length(in, a[0]));
   const std::string_view rest = text.substr(OffsetOfCodePoint(text, stride.start));
-  return {rest.substr(0, OffsetOfCodePoint(rest, stride.count)), stride.start};
+  return {rest.substr(0, OffsetOfCodePoint(rest, stride.count)), stride.start,
+          stride.stop < stride.start || (a[2].is_given() && ToInt(a[2]) > stride.start)};
 }
 
 size_t FindLast(In& in, std::string_view text, std::string_view part) {
@@ -41,14 +43,18 @@ size_t FindLast(In& in, std::string_view text, std::string_view part) {
 Value Find(In& in, Arguments& a, bool from_right, bool must_find) {
   const Window window = WindowOf(in, a);
   const std::string& part = ToText(a[1]);
-  const size_t at = from_right ? FindLast(in, window.text, part) : FindText(in, window.text, part);
+  const size_t at = window.is_void ? kAbsent
+                    : from_right   ? FindLast(in, window.text, part)
+                                   : FindText(in, window.text, part);
   if (at == kAbsent && must_find) RaiseValueError("substring not found");
   if (at == kAbsent) return Value::Int(-1);
   return Value::Size(window.start + CountCodePoints(window.text.substr(0, at)));
 }
 
 Value HasAffix(In& in, Arguments& a, bool is_suffix) {
-  const std::string_view text = WindowOf(in, a).text;
+  const Window window = WindowOf(in, a);
+  if (window.is_void) return Value::Bool(false);
+  const std::string_view text = window.text;
   return Value::Bool(std::ranges::any_of(
       a[1].is(Kind::kTuple) ? a[1].items() : Values{a[1]}, [&](const Value& affix) {
         in.heap.SpendOnBytes(16 + ToText(affix).size());
@@ -231,7 +237,9 @@ constexpr Native kMethods[] = {
     {"rindex", kSearch, [](In& in, Arguments& a) { return Find(in, a, true, true); }},
     {"count", kSearch,
      [](In& in, Arguments& a) {
-       return Value::Size(PartsAround(in, WindowOf(in, a).text, a[1], -1).items().size() - 1);
+       const Window window = WindowOf(in, a);
+       if (window.is_void) return Value::Int(0);
+       return Value::Size(PartsAround(in, window.text, a[1], -1).items().size() - 1);
      }},
     {"replace", "self old new count?",
      [](In& in, Arguments& a) {

@@ -269,25 +269,25 @@ class ndarray(Array):
 // NumPy's layout under its default print options.
 constexpr std::string_view kPrinting = R"py(
 import math
-from numpy._arrays import _offsets, _rounded, _shortest, _strides
-def _digits(x, is_scientific):
+from numpy._arrays import _offsets, _rounded, _strides
+def _digits(x, dtype, is_scientific):
     for count in range(9):
         text = f"{x:#.{count}{'e' if is_scientific else 'f'}}"
-        if float(text) == x: break
+        if _rounded(float(text), dtype) == x: break
     mantissa, _, exponent = text.partition('e')
     return *mantissa.rstrip('0').split('.'), exponent
 def _float_words(numbers, dtype):
     finite = [x for x in numbers if math.isfinite(x)]
     sizes = [abs(x) for x in finite if x] or [1]
     is_scientific = max(sizes) >= 1e8 or min(sizes) < 1e-4 or _rounded(max(sizes) / min(sizes), dtype) > 1e3
-    parts = [_digits(_shortest(x, dtype), is_scientific) for x in finite]
+    parts = [_digits(x, dtype, is_scientific) for x in finite]
     whole, fraction, exponent = [max([len(part[i]) for part in parts], default=0) for i in range(3)]
     def word(x):
         if not math.isfinite(x): return str(x)
         if is_scientific:
             head, _, tail = f'{x:#.{fraction}e}'.partition('e')
             return head + 'e' + tail[0] + tail[1:].zfill(exponent - 1)
-        a, b, _ = _digits(_shortest(x, dtype), False)
+        a, b, _ = _digits(x, dtype, False)
         return a.rjust(whole) + '.' + b.ljust(fraction)
     return [word(x) for x in numbers]
 def text(array, separator, prefix):

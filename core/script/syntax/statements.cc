@@ -220,7 +220,8 @@ Syntax* Parser::SimpleStatement() {
 
 Syntax* Parser::AssignmentOrExpression() {
   const uint32_t begin = Here();
-  if (At("print") && Peek(1).kind != TokenKind::kOperator) return PrintStatement();
+  if (At("print") && (Peek(1).kind != TokenKind::kOperator || Peek(1).text == "["))
+    return PrintStatement();
   Syntax* value = Expressions();
   if (Accept(":")) {
     AsTarget(value);
