@@ -14,6 +14,7 @@ constexpr ShapeCase kElementwiseCases[] = {
     {"BroadcastFindsLongerOperand", "broadcast_mul", "? (1) -> (9,25)", "(9,25) (1) -> (9,25)"},
     {"BroadcastFindsOperandOfFirstAxis", "broadcast_mul", "(1,4) ? -> (9,4)",
      "(1,4) (9,?) -> (9,4)"},
+    {"BroadcastVectorComesFromVectors", "broadcast_mul", "? ? -> (1)", "(1) (1) -> (1)"},
     {"BroadcastLeavesRankOpen", "broadcast_mul", "(9,4) ? -> (9,4)", "(9,4) ? -> (9,4)"},
     {"BroadcastRejectsUnequalDims", "broadcast_mul", "(2,3) (4) -> ?", "error[dim-mismatch]"},
     {"BroadcastRejectsShorterOutput", "broadcast_mul", "(2,3) ? -> (3)", "error[rank-mismatch]"},
@@ -146,6 +147,9 @@ constexpr ShapeCase kIndexCases[] = {
     {"PickFindsBatch", "pick(axis=1)", "(?,6,4) (9,4) -> ?", "(9,6,4) (9,4) -> (9,4)"},
     {"PickTakesIndexWithKeptAxis", "pick(axis=1)", "(9,6) (9,1) -> ?", "(9,6) (9,1) -> (9)"},
     {"GatherReplacesLeadingAxes", "gather_nd", "(4,5,6) (2,N) -> ?", "(4,5,6) (2,N) -> (N,6)"},
+    {"GatherFindsDataRank", "gather_nd", "? (2,7) -> (7,6)", "(?,?,6) (2,7) -> (7,6)"},
+    {"ScatterRejectsDataOfNoPossibleRank", "scatter_nd(shape=(2,3))", "(5,3,4,1) (?,5) -> ?",
+     "error[dim-mismatch]"},
     {"GatherFindsCoordinates", "gather_nd", "(4,5,6) (?,3) -> (3)", "(4,5,6) (3,3) -> (3)"},
     {"GatherRejectsTooManyCoordinates", "gather_nd", "(4,5) (3,2) -> ?", "error[dim-mismatch]"},
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/infer/inference.h"
+#include "core/infer/rule.h"
 #include "tests/support/operator_cases.h"
 
 namespace shapewright {
@@ -61,31 +62,84 @@ TEST(OperatorTypes, SomeOutputsHaveTheirOwn) {
 }
 
 // The inputs past `shapes` are left for the operator to settle.
-std::string MultiplyAddsText(std::string_view call, const std::vector<ShapeSpec>& shapes) {
-  Given known;
-  for (size_t i = 0; i < shapes.size(); ++i)
-    known.shapes.emplace_back(fmt::format("i{}", i), shapes[i]);
-  const Graph graph = CallOperator(call, shapes.size()).ToGraph();
-  return ToString(
-      Infer(graph, known).MultiplyAdds(graph, graph.ProducerOf(graph.outputs[0])).value());
-}
+class InferredCall {
+ public:
+  InferredCall(std::string_view call, const std::vector<ShapeSpec>& shapes)
+      : graph_(CallOperator(call, shapes.size()).ToGraph()) {
+    Given known;
+    for (size_t i = 0; i < shapes.size(); ++i)
+      known.shapes.emplace_back(fmt::format("i{}", i), shapes[i]);
+    inference_ = Infer(graph_, known);
+  }
+
+  std::string MultiplyAdds() const {
+    return ToString(inference_.MultiplyAdds(graph_, Node()).value());
+  }
+
+  // "axis: span by stride/spread" for each axis.
+  std::string Footprints() const {
+    const Dims input(inference_.ShapeOf(0).value());
+    const Dims output(inference_.ShapeOf(graph_.outputs[0]).value());
+    std::vector<std::string> texts;
+    for (const Footprint& each :
+         inference_.RuleOf(graph_, Node())->FootprintsOf({{&input, 1}, {&output, 1}})) {
+      texts.push_back(fmt::format("{}: {} by {}/{}", each.axis, ToString(each.span),
+                                  ToString(each.stride), ToString(each.spread)));
+    }
+    return fmt::format("{}", fmt::join(texts, ", "));
+  }
+
+ private:
+  NodeId Node() const { return graph_.ProducerOf(graph_.outputs[0]); }
+
+  Graph graph_;
+  Inference inference_;
+};
 
 TEST(MultiplyAdds, CountEachWeightAtEachPosition) {
   // 4 * 4 positions, 8 filters, 3 channels a group, 9 taps.
-  EXPECT_EQ(
-      MultiplyAddsText("Convolution(kernel=(3,3), num_filter=8, num_group=2)", {{1, 6, 6, 6}}),
-      "3456");
+  EXPECT_EQ(InferredCall("Convolution(kernel=(3,3), num_filter=8, num_group=2)", {{1, 6, 6, 6}})
+                .MultiplyAdds(),
+            "3456");
   // 5 input positions, 6 channels, 4 filters, 2 taps.
-  EXPECT_EQ(MultiplyAddsText("Deconvolution(kernel=(2,), stride=(2,), num_filter=4)", {{1, 6, 5}}),
+  EXPECT_EQ(InferredCall("Deconvolution(kernel=(2,), stride=(2,), num_filter=4)", {{1, 6, 5}})
+                .MultiplyAdds(),
             "240");
-  EXPECT_EQ(MultiplyAddsText("FullyConnected(num_hidden=7, flatten=False)", {{2, 3, 5}}), "210");
+  EXPECT_EQ(InferredCall("FullyConnected(num_hidden=7, flatten=False)", {{2, 3, 5}}).MultiplyAdds(),
+            "210");
   // 5 steps, 2 samples, 4 gates of 4 units, 3 features and 4 units each.
-  EXPECT_EQ(MultiplyAddsText("RNN(mode=lstm, state_size=4, num_layers=1)", {{5, 2, 3}}), "1120");
+  EXPECT_EQ(InferredCall("RNN(mode=lstm, state_size=4, num_layers=1)", {{5, 2, 3}}).MultiplyAdds(),
+            "1120");
 }
 
 TEST(MultiplyAdds, OfProductsAreRowsByDepthByColumns) {
-  EXPECT_EQ(MultiplyAddsText("dot(transpose_a=True)", {{3, 2}, {3, 5}}), "30");
-  EXPECT_EQ(MultiplyAddsText("batch_dot(transpose_b=True)", {{7, 2, 3}, {7, 5, 3}}), "210");
+  EXPECT_EQ(InferredCall("dot(transpose_a=True)", {{3, 2}, {3, 5}}).MultiplyAdds(), "30");
+  EXPECT_EQ(InferredCall("batch_dot(transpose_b=True)", {{7, 2, 3}, {7, 5, 3}}).MultiplyAdds(),
+            "210");
+}
+
+TEST(Footprints, OfWindowsAreTheirSpanAndStride) {
+  EXPECT_EQ(InferredCall(
+                "Convolution(kernel=(3,1), dilate=(2,1), stride=(1,2), num_filter=1, layout=NHWC)",
+                {{1, 9, 9, 1}})
+                .Footprints(),
+            "1: 5 by 1/1, 2: 1 by 2/1");
+  EXPECT_EQ(InferredCall("Pooling(global_pool=True)", {{1, 1, "W"}}).Footprints(), "2: W by W/1");
+  // The bins of 5 into 3 are [0, 2), [1, 4) and [3, 5).
+  EXPECT_EQ(
+      InferredCall("_contrib_AdaptiveAvgPooling2D(output_size=3)", {{1, 1, 5, 6}}).Footprints(),
+      "2: 3 by 5/3, 3: 2 by 6/3");
+}
+
+TEST(Footprints, OfEnlargementsAreSpread) {
+  EXPECT_EQ(InferredCall("Deconvolution(kernel=(4,), stride=(2,), num_filter=1)", {{1, 1, 5}})
+                .Footprints(),
+            "2: 2 by 1/2");
+  EXPECT_EQ(InferredCall("UpSampling(scale=3, sample_type=nearest)", {{1, 1, 5, 5}}).Footprints(),
+            "2: 1 by 1/3, 3: 1 by 1/3");
+  EXPECT_EQ(
+      InferredCall("_contrib_BilinearResize2D(height=9, width=3)", {{1, 1, 5, 5}}).Footprints(),
+      "2: 2 by 4/8, 3: 2 by 4/2");
 }
 
 }  // namespace

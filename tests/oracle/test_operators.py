@@ -15,6 +15,9 @@ import pytest
 from mxnet.base import _LIB, MXNetError
 from operator_calls import CALLS, Draw
 
+# Without this, MXNet's RNN fails while MKL-DNN is off.
+os.environ["MXNET_USE_MKLDNN_RNN"] = "0"
+
 TRIALS = int(os.environ.get("OPERATOR_TRIALS", "3"))
 
 

@@ -146,6 +146,13 @@ struct Deconvolution : Filtering {
     return Product(shapes.inputs[0]) * Product(shapes.inputs[1].slice(1));
   }
 
+  Footprints FootprintsOf(const NodeShapes& shapes) const {
+    Footprints footprints = Sliding::FootprintsOf(shapes);
+    for (Footprint& each : footprints)
+      each = {each.axis, CeilDiv(each.span, each.stride), 1, each.stride};
+    return footprints;
+  }
+
   Value Lower(Lowering& b) const {
     Window window = ToWindow();
     for (size_t i = 0; i < window.size(); ++i) {

@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "core/graph/shape_spec.h"
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/declared_shape.h"
@@ -187,11 +186,8 @@ struct ShapeArray {
   static void Relate(Relations& r) {
     if (const std::optional<int> rank = r.RankOf(r.Input())) {
       r.Equal(r.Output(), Dims{*rank});
-      return;
-    }
-    const Dim length = r.Ranked(r.Output(), 1)[0];
-    for (int rank = 0; rank <= kMaxRank; ++rank) {
-      if (r.IsEqual(length, rank) == true) r.Rank(r.Input(), rank);
+    } else if (const std::optional<int> length = SettledRank(r, r.Ranked(r.Output(), 1)[0])) {
+      r.Rank(r.Input(), *length);
     }
   }
 

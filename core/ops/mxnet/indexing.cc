@@ -171,21 +171,22 @@ struct OneHot {
 };
 
 // States that `selected` holds the slices of `whole` at the coordinates on axis 0 of `indices`.
-void RelateCoordinates(Relations& r, const Dims& whole, Port indices, Port selected) {
+void RelateCoordinates(Relations& r, Port whole, Port indices, Port selected) {
   const std::optional<Dims> index = r.ShapeOf(indices);
   if (!index) return;
   NeedAxes(r, *index, 2, "indices");
-  const int rank = CountAxes(whole);
-  r.AtLeast(rank, index->front(), {"indexes {0} axes with {1} coordinates"});
   const Dims positions = index->slice(1);
-  for (int coordinates = 0; coordinates <= rank; ++coordinates) {
-    const std::optional<bool> has_so_many = r.IsEqual(index->front(), coordinates);
-    if (has_so_many == true ||
-        (!has_so_many && r.RankOf(selected) == CountAxes(positions) + rank - coordinates)) {
-      r.Equal(index->front(), coordinates, {"gets {0} coordinates, but needs {1}"});
-      r.Equal(selected, Joined(positions, whole.slice(coordinates)));
-      return;
-    }
+  std::optional<Dims> source = r.ShapeOf(whole);
+  if (source)
+    r.AtLeast(CountAxes(*source), index->front(), {"indexes {0} axes with {1} coordinates"});
+  if (const std::optional<int> count = SettledRank(r, index->front())) {
+    source = ShapeRankedLike(r, whole, selected, *count - CountAxes(positions));
+    if (!source) return;
+    NeedAxes(r, *source, *count);
+    r.Equal(selected, Joined(positions, source->slice(*count)));
+  } else if (const std::optional<int> rank = r.RankOf(selected); rank && source) {
+    r.Equal(index->front(), CountAxes(positions) + CountAxes(*source) - *rank,
+            {"gets {0} coordinates, but its ranks call for {1}"});
   }
 }
 
@@ -195,11 +196,7 @@ struct GatherNd : TypedLikeData {
     s.Input("data").Input("indices", Typical::kIndex);
   }
 
-  static void Relate(Relations& r) {
-    if (const std::optional<Dims> data = r.ShapeOf(r.Input())) {
-      RelateCoordinates(r, *data, r.Input(1), r.Output());
-    }
-  }
+  static void Relate(Relations& r) { RelateCoordinates(r, r.Input(0), r.Input(1), r.Output()); }
 
   static Value Lower(Lowering& b) {
     const Dims data = b.Input().shape();
@@ -225,7 +222,7 @@ struct ScatterNd : TypedLikeData {
 
   void Relate(Relations& r) const {
     r.Equal(r.Output(), shape);
-    RelateCoordinates(r, shape, r.Input(1), r.Input(0));
+    RelateCoordinates(r, r.Output(), r.Input(1), r.Input(0));
   }
 };
 

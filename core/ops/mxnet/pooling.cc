@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -89,6 +90,17 @@ struct Pooling : Sliding {
             InLayout(layout, data->front(), ChannelsOf(*data, layout), Counts(r, *data)));
   }
 
+  Footprints FootprintsOf(const NodeShapes& shapes) const {
+    if (!global_pool) return Sliding::FootprintsOf(shapes);
+    const Dims& data = shapes.inputs[0];
+    Footprints footprints;
+    for (int i = 0; i < CountAxes(data) - 2; ++i) {
+      const int axis = FirstSpatialAxis(layout) + i;
+      footprints.push_back({axis, data[axis], data[axis]});
+    }
+    return footprints;
+  }
+
   Value Gather(Value x, const Dims& output, PoolOp op) const {
     const Dims sizes = x.shape().slice(2);
     if (global_pool) {
@@ -147,6 +159,19 @@ struct AdaptiveAveragePooling {
 
   void Relate(Relations& r) const {
     r.Equal(r.Output(), Joined(r.Ranked(r.Input(), 4).slice(0, 2), Grid()));
+  }
+
+  // Of the widest bin. Where a size is named, the two are taken to share no factor.
+  static Footprints FootprintsOf(const NodeShapes& shapes) {
+    Footprints footprints;
+    for (const int axis : {2, 3}) {
+      const Dim size = shapes.inputs[0][axis];
+      const Dim bins = shapes.outputs[0][axis];
+      const int64_t shared =
+          size.is_constant() && bins.is_constant() ? std::gcd(size.value(), bins.value()) : 1;
+      footprints.push_back({axis, CeilDiv(size + bins - shared, bins), size, bins});
+    }
+    return footprints;
   }
 
   Value Lower(Lowering& b) const {

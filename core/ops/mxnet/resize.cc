@@ -70,6 +70,11 @@ struct UpSampling {
     r.Equal(r.Output(), output);
   }
 
+  Footprints FootprintsOf(const NodeShapes& /*shapes*/) const {
+    const Dim span = sampling == Sampling::kBilinear ? Min(scale, 2) : 1;
+    return {{2, span, 1, scale}, {3, span, 1, scale}};
+  }
+
   Value Lower(Lowering& b) const {
     if (sampling == Sampling::kBilinear) {
       const int64_t stride = NeedNumber(scale, "scale");
@@ -158,6 +163,16 @@ struct BilinearResize {
     const std::optional<Dim> columns = NewSize(shape[3], width, scale_width.value_or(1));
     r.Equal(r.Output(),
             {shape[0], shape[1], rows ? *rows : r.Unknown(), columns ? *columns : r.Unknown()});
+  }
+
+  Footprints FootprintsOf(const NodeShapes& shapes) const {
+    const auto steps = [&](Dim size) { return align_corners ? Max(size - 1, 1) : size; };
+    Footprints footprints;
+    for (const int axis : {2, 3}) {
+      const Dim size = shapes.inputs[0][axis];
+      footprints.push_back({axis, Min(size, 2), steps(size), steps(shapes.outputs[0][axis])});
+    }
+    return footprints;
   }
 
   Value Lower(Lowering& b) const {

@@ -59,6 +59,15 @@ Dims Sliding::CountWindows(Relations& r, const Dims& data, Overhang overhang) co
   return counts;
 }
 
+Footprints Sliding::FootprintsOf(const NodeShapes& /*shapes*/) const {
+  Footprints footprints;
+  int axis = FirstSpatialAxis(layout);
+  for (size_t i = 0; i < kernel.size(); ++i, ++axis) {
+    footprints.push_back({axis, Along(i).Span(), Along(i).stride});
+  }
+  return footprints;
+}
+
 Window Sliding::ToWindow() const {
   Window window;
   for (size_t i = 0; i < kernel.size(); ++i) {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/dims/dim.h"
+#include "core/infer/rule.h"
 #include "core/ops/schema.h"
 #include "core/ops/shared/window.h"
 #include "core/primitives/builder.h"
@@ -49,6 +50,7 @@ struct Sliding {
   SlidingAxis Along(size_t spatial_axis) const;
   // States that the window fits `data`, and gives its positions on each spatial axis.
   Dims CountWindows(Relations& r, const Dims& data, Overhang overhang = Overhang::kDrop) const;
+  Footprints FootprintsOf(const NodeShapes& shapes) const;
   Window ToWindow() const;
 };
 

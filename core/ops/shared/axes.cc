@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "core/graph/shape_spec.h"
+
 namespace shapewright {
 
 AxisSet DistinctAxes(Relations& r, std::span<const int64_t> axes, const Dims& shape) {
@@ -23,6 +25,13 @@ std::optional<Dims> ShapeRankedLike(Relations& r, Port port, Port other, int ext
 std::optional<Dims> KeepShape(Relations& r) {
   r.Equal(r.Output(), r.Input());
   return r.ShapeOf(r.Input());
+}
+
+std::optional<int> SettledRank(Relations& r, Dim count) {
+  for (int rank = 0; rank <= kMaxRank; ++rank) {
+    if (r.IsEqual(count, rank) == true) return rank;
+  }
+  return std::nullopt;
 }
 
 void NeedAxes(Relations& r, const Dims& shape, int least, const char* what) {

@@ -46,6 +46,9 @@ std::optional<Dims> ShapeRankedLike(Relations& r, Port port, Port other, int ext
 // States that the first output has the first input's shape, and gives that once its rank is known.
 std::optional<Dims> KeepShape(Relations& r);
 
+// The value of a dim that counts axes, once it is settled. It is none if that is past kMaxRank.
+std::optional<int> SettledRank(Relations& r, Dim count);
+
 // Rejects a shape with fewer axes than `least`. `what` names it: "data".
 void NeedAxes(Relations& r, const Dims& shape, int least, const char* what = "data");
 

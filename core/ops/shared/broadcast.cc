@@ -20,11 +20,15 @@ void RelateOperand(Relations& r, const Dims& operand, const Dims& result) {
   }
 }
 
-// Whether the other operand must have the result's rank, because `operand` cannot supply axis 0.
-bool LeavesFirstAxisToOther(Relations& r, const Dims& operand, const Dims& result) {
+// Gives an operand of open rank the result's, where no lower one would do.
+void RankFromResult(Relations& r, Port operand, const std::optional<Dims>& other,
+                    const Dims& result) {
+  if (other) RelateOperand(r, *other, result);
   const size_t least_rank = r.shape_mode() == ShapeMode::kClassic ? 1 : 0;
-  return operand.size() < result.size() || result.size() == least_rank ||
-         r.IsEqual(operand[0], result[0]) == false;
+  const bool supplies_first_axis =
+      result.size() <= least_rank ||
+      (other && (other->size() < result.size() || r.IsEqual(other->front(), result[0]) == false));
+  if (supplies_first_axis) r.Rank(operand, static_cast<int>(result.size()));
 }
 
 }  // namespace
@@ -34,12 +38,12 @@ void RelateBroadcast(Relations& r, Port a, Port b, Port result) {
   std::optional<Dims> right = r.ShapeOf(b);
   if (!left || !right) {
     const std::optional<Dims> whole = r.ShapeOf(result);
-    if (!whole || (!left && !right)) return;
-    const Dims& known = left ? *left : *right;
-    RelateOperand(r, known, *whole);
-    if (!LeavesFirstAxisToOther(r, known, *whole)) return;
-    const int rank = static_cast<int>(whole->size());
-    left ? right.emplace(r.Ranked(b, rank)) : left.emplace(r.Ranked(a, rank));
+    if (!whole) return;
+    if (!left) RankFromResult(r, a, right, *whole);
+    if (!right) RankFromResult(r, b, left, *whole);
+    left = r.ShapeOf(a);
+    right = r.ShapeOf(b);
+    if (!left || !right) return;
   }
   const size_t rank = std::max(left->size(), right->size());
   Dims shape(rank, 1);
