@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 #include <utility>
+#include <variant>
 
 #include "core/primitives/functions.h"
 
@@ -96,6 +97,13 @@ Value Slice(Value x, int64_t axis, Dim begin, Dim count, int64_t step) {
   CheckOperands(!count.is_constant() || count.value() >= 0, "a slice of no negative length");
   CheckOperands(count == 0 || (LiesIn(begin, size) && LiesIn(begin + (count - 1) * step, size)),
                 "a slice that lies within its input");
+  // The head of a sort, as in a top-k, is found far more quickly than the whole.
+  const Instruction& source = x.builder().instruction(x.id());
+  const auto* sort = std::get_if<prim::ArgSort>(&source.primitive);
+  if (sort != nullptr && sort->axis == at && begin == 0 && step == 1) {
+    return x.builder().Add(*sort, {Value(x.builder(), source.inputs[0])}, WithDim(x, at, count),
+                           x.dtype());
+  }
   return x.builder().Add(prim::Slice{at, begin, step}, {x}, WithDim(x, at, count), x.dtype());
 }
 

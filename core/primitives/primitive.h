@@ -155,6 +155,7 @@ struct Normalize {
   double epsilon = 0;
 };
 // The int64 positions that would sort the axis. Ties keep their order, and NaN is the greatest.
+// A result that is shorter than the axis holds the first of them.
 struct ArgSort {
   int axis = 0;
   bool descending = false;

@@ -100,15 +100,21 @@ uint64_t KeyOf(T x) {
   } else {
     if (std::isnan(x)) return std::numeric_limits<uint64_t>::max();
     const auto bits = std::bit_cast<uint64_t>(static_cast<double>(x));
-    return x < 0 ? ~bits : bits | kSign;
+    return (bits | kSign) ^ (x < 0 ? ~uint64_t{0} : 0);
   }
 }
 
 // The position breaks ties, since std::stable_sort would allocate.
-void SortInto(Ranked* ranked, Line<int64_t> positions) {
-  std::sort(ranked, ranked + positions.size, [](const Ranked& a, const Ranked& b) {
+void SortInto(Ranked* ranked, int64_t count, Line<int64_t> positions) {
+  const auto precedes = [](const Ranked& a, const Ranked& b) {
     return a.key != b.key ? a.key < b.key : a.position < b.position;
-  });
+  };
+  // A heap wins only where it turns most elements away at once.
+  if (positions.size < count / 8) {
+    std::partial_sort(ranked, ranked + positions.size, ranked + count, precedes);
+  } else {
+    std::sort(ranked, ranked + count, precedes);
+  }
   for (int64_t i = 0; i < positions.size; ++i) positions[i] = ranked[i].position;
 }
 
@@ -120,24 +126,22 @@ double SourceOf(int64_t position, int64_t inputs, int64_t outputs, ResizeMode mo
   return outputs == 1 ? 0 : i * (n - 1) / (m - 1);
 }
 
-// Row by row rather than line by line, so that each position is worked out once.
 template <class T>
-void ResizeRows(const Call& call, ResizeMode mode) {
+void ResizeRows(const Call& call, const double* sources) {
   const int64_t inputs = call.step.inputs[0].shape[1];
   const Ints& shape = call.step.output.shape;
   const int64_t inner = shape[2];
   T* y = call.Output<T>();
-  for (Position at(LeadingDims(call.step.output, 1)); at; at.Advance(), y += inner) {
-    const double source = SourceOf(at[1], inputs, shape[1], mode);
-    const double share = source - std::floor(source);
-    const T* const x = call.Input<T>(0) + (at[0] * inputs + static_cast<int64_t>(source)) * inner;
-    if (share == 0) {
-      std::copy_n(x, inner, y);
-      continue;
-    }
-    for (int64_t j = 0; j < inner; ++j) {
-      y[j] = static_cast<T>((1 - share) * static_cast<double>(x[j]) +
-                            share * static_cast<double>(x[inner + j]));
+  for (int64_t outer = 0; outer < shape[0]; ++outer) {
+    for (int64_t i = 0; i < shape[1]; ++i, y += inner) {
+      const auto below = static_cast<int64_t>(sources[i]);
+      const double share = sources[i] - static_cast<double>(below);
+      const T* const x = call.Input<T>(0) + (outer * inputs + below) * inner;
+      for (int64_t j = 0; j < inner; ++j) {
+        y[j] = share == 0 ? x[j]
+                          : static_cast<T>((1 - share) * static_cast<double>(x[j]) +
+                                           share * static_cast<double>(x[inner + j]));
+      }
     }
   }
 }
@@ -176,7 +180,7 @@ void Run(const prim::Normalize& normalize, const Call& call) {
 }
 
 size_t ScratchBytes(const prim::ArgSort&, const Step& step) {
-  return ByteSize(DType::kUint8, Ints{step.output.shape[1], sizeof(Ranked)});
+  return ByteSize(DType::kUint8, Ints{step.inputs[0].shape[1], sizeof(Ranked)});
 }
 
 void Run(const prim::ArgSort& sort, const Call& call) {
@@ -186,13 +190,22 @@ void Run(const prim::ArgSort& sort, const Call& call) {
       for (int64_t i = 0; i < x.size; ++i) {
         ranked[i] = {sort.descending ? ~KeyOf(x[i]) : KeyOf(x[i]), i};
       }
-      SortInto(ranked, y);
+      SortInto(ranked, x.size, y);
     });
   });
 }
 
+size_t ScratchBytes(const prim::Resize&, const Step& step) {
+  return ByteSize(DType::kFloat64, step.output.shape.slice(1, 2));
+}
+
 void Run(const prim::Resize& resize, const Call& call) {
-  WithWidenedType(call.step.output.dtype, [&]<class T>(T) { ResizeRows<T>(call, resize.mode); });
+  double* const sources = call.Scratch<double>();
+  const int64_t outputs = call.step.output.shape[1];
+  for (int64_t i = 0; i < outputs; ++i) {
+    sources[i] = SourceOf(i, call.step.inputs[0].shape[1], outputs, resize.mode);
+  }
+  WithWidenedType(call.step.output.dtype, [&]<class T>(T) { ResizeRows<T>(call, sources); });
 }
 
 }  // namespace shapewright::reference

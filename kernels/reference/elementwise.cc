@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <numeric>
 #include <type_traits>
@@ -26,6 +27,24 @@ Elements<Void> RowOf(const Operand& operand, Void* first, const Position& row,
 }
 
 template <class T>
+void ApplyToBlock(ScalarOp op, const T* a, const T* b, const T* c, T* result, ptrdiff_t count) {
+  const auto each = [&](auto function) {
+    for (ptrdiff_t i = 0; i < count; ++i) result[i] = function(a[i], b[i], c[i]);
+  };
+  // Choosing the operation for each element would cost several times what these ones do.
+  switch (op) {
+    case ScalarOp::kAdd:
+      return each([](T x, T y, T) { return scalar::Add(x, y); });
+    case ScalarOp::kMultiply:
+      return each([](T x, T y, T) { return scalar::Multiply(x, y); });
+    case ScalarOp::kSubtract:
+      return each([](T x, T y, T) { return scalar::Subtract(x, y); });
+    default:
+      return each([op](T x, T y, T z) { return scalar::Evaluate(op, x, y, z); });
+  }
+}
+
+template <class T>
 void EvaluateBlock(const prim::Map& map, const Call& call, const Position& row, ptrdiff_t begin,
                    ptrdiff_t count) {
   const Operand& output = call.step.output;
@@ -42,11 +61,8 @@ void EvaluateBlock(const prim::Map& map, const Call& call, const Position& row, 
                                         : static_cast<T>(term.number.real));
     } else {
       const int arity = ArityOf(term.op);
-      for (ptrdiff_t i = 0; i < count; ++i) {
-        result[i] = scalar::Evaluate<T>(term.op, blocks[a * kBlock + i],
-                                        arity > 1 ? blocks[b * kBlock + i] : 0,
-                                        arity > 2 ? blocks[c * kBlock + i] : 0);
-      }
+      ApplyToBlock(term.op, blocks + a * kBlock, blocks + (arity > 1 ? b : a) * kBlock,
+                   blocks + (arity > 2 ? c : a) * kBlock, result, count);
     }
     result += kBlock;
   }
@@ -57,6 +73,33 @@ void EvaluateBlock(const prim::Map& map, const Call& call, const Position& row, 
 int64_t IndexWithin(int64_t index, int64_t size, IndexMode mode) {
   return mode == IndexMode::kClip ? std::clamp<int64_t>(index, 0, size - 1)
                                   : scalar::Mod(index, size);
+}
+
+template <ptrdiff_t kBytes>
+void GatherRows(const prim::Gather& gather, const Call& call) {
+  const Operand& data = call.step.inputs[0];
+  const Operand& indices = call.step.inputs[1];
+  const int64_t choices = data.shape[gather.axis];
+  const int64_t choice_stride = data.strides[gather.axis];
+  const int64_t index_stride = indices.strides.back();
+  std::array<int64_t, kMaxProgramRank> strides{};
+  std::ranges::copy(data.strides, strides.begin());
+  strides[gather.axis] = 0;
+  const int64_t stride = strides[data.strides.size() - 1];
+  const int64_t length = indices.shape.back();
+  std::byte* next = call.Output<std::byte>();
+  for (Position row(LeadingDims(indices, 1)); row; row.Advance(), next += length * kBytes) {
+    const int64_t* const chosen = call.Input<int64_t>(1) + row.OffsetIn(indices.strides);
+    const auto source = [&, first = row.OffsetIn(strides)](int64_t i) {
+      const int64_t index = IndexWithin(chosen[i * index_stride], choices, gather.mode);
+      return call.Input<std::byte>(0) + (first + i * stride + index * choice_stride) * kBytes;
+    };
+    if (index_stride == 0 && stride == 1) {  // One index serves the row, as in an embedding.
+      std::memcpy(next, source(0), length * kBytes);
+    } else {
+      for (int64_t i = 0; i < length; ++i) std::memcpy(next + i * kBytes, source(i), kBytes);
+    }
+  }
 }
 
 }  // namespace
@@ -92,26 +135,20 @@ void Run(const prim::Iota&, const Call& call) {
 }
 
 void Run(const prim::Gather& gather, const Call& call) {
-  const Operand& data = call.step.inputs[0];
-  const Operand& indices = call.step.inputs[1];
-  const Operand& output = call.step.output;
-  const auto size = static_cast<ptrdiff_t>(SizeOf(data.dtype));
-  const int64_t choices = data.shape[gather.axis];
-  std::byte* next = call.Output<std::byte>();
-  if (choices == 0) {
-    std::memset(next, 0, output.size() * size);
+  const size_t size = SizeOf(call.step.output.dtype);
+  if (call.step.inputs[0].shape[gather.axis] == 0) {
+    std::memset(call.Output<void>(), 0, call.step.output.size() * size);
     return;
   }
-  // Where one index serves a whole row, as in an embedding, the row is copied at once.
-  const bool by_rows = indices.strides.back() == 0 && gather.axis + size_t{1} < output.shape.size();
-  const auto run = static_cast<ptrdiff_t>(by_rows ? output.shape.back() : 1);
-  for (Position at(LeadingDims(output, by_rows ? 1 : 0)); at; at.Advance(), next += run * size) {
-    const int64_t index = call.Input<int64_t>(1)[at.OffsetIn(indices.strides)];
-    const int64_t shift = IndexWithin(index, choices, gather.mode) - at[gather.axis];
-    const int64_t offset = at.OffsetIn(data.strides) + shift * data.strides[gather.axis];
-    ConvertElements({data.dtype, call.Input<std::byte>(0) + offset * size,
-                     static_cast<ptrdiff_t>(data.strides.back())},
-                    {data.dtype, next}, run);
+  switch (size) {
+    case 1:
+      return GatherRows<1>(gather, call);
+    case 2:
+      return GatherRows<2>(gather, call);
+    case 4:
+      return GatherRows<4>(gather, call);
+    default:
+      return GatherRows<8>(gather, call);
   }
 }
 

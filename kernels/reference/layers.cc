@@ -29,6 +29,29 @@ T Finish(const Epilogue& epilogue, const Call& call, Total<T> total, int64_t cha
   return y;
 }
 
+// One row of a product. The matrix `right` is read in the order in which it lies.
+template <class T>
+void MultiplyRow(const T* left, const T* right, const Step& step, Total<T>* totals) {
+  const Operand& b = step.inputs[1];
+  const int64_t left_stride = step.inputs[0].strides.back();
+  const int64_t depth = step.inputs[0].shape.back();
+  const int64_t row_stride = b.strides[b.strides.size() - 2];
+  const int64_t columns = b.shape.back();
+  if (b.strides.back() != 1) {
+    for (int64_t j = 0; j < columns; ++j) {
+      totals[j] = Dot(left, left_stride, right + j * b.strides.back(), row_stride, depth);
+    }
+    return;
+  }
+  std::fill_n(totals, columns, 0);
+  for (int64_t k = 0; k < depth; ++k) {
+    const auto factor = static_cast<Total<T>>(left[k * left_stride]);
+    for (int64_t j = 0; j < columns; ++j) {
+      totals[j] += factor * static_cast<Total<T>>(right[k * row_stride + j]);
+    }
+  }
+}
+
 template <class T>
 void MultiplyMatrices(const prim::MatMul& matmul, const Call& call) {
   const Operand& a = call.step.inputs[0];
@@ -42,10 +65,10 @@ void MultiplyMatrices(const prim::MatMul& matmul, const Call& call) {
         call.Input<T>(1) + (row.OffsetIn(b.strides) - row[row_axis] * b.strides[row_axis]);
     const ptrdiff_t residual_row = row.OffsetIn(residual.strides);
     T* const y = call.Output<T>() + row.OffsetIn(output.strides);
+    auto* const totals = call.Scratch<Total<T>>();
+    MultiplyRow(left, right, call.step, totals);
     for (int64_t column = 0; column < output.shape.back(); ++column) {
-      const Total<T> total = Dot(left, a.strides.back(), right + column * b.strides.back(),
-                                 b.strides[row_axis], a.shape.back());
-      y[column] = Finish<T>(matmul.epilogue, call, total, column, residual_row + column);
+      y[column] = Finish<T>(matmul.epilogue, call, totals[column], column, residual_row + column);
     }
   }
 }
@@ -163,6 +186,10 @@ void ForEachPixel(const Operand& output, auto visit) {
 }
 
 }  // namespace
+
+size_t ScratchBytes(const prim::MatMul&, const Step& step) {
+  return ByteSize(DType::kFloat64, Ints{step.output.shape.back()});
+}
 
 void Run(const prim::MatMul& matmul, const Call& call) {
   WithWidenedType(call.step.output.dtype, [&]<class T>(T) { MultiplyMatrices<T>(matmul, call); });

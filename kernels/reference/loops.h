@@ -43,11 +43,13 @@ void Run(const prim::Normalize& normalize, const Call& call);
 void Run(const prim::ArgSort& sort, const Call& call);
 void Run(const prim::Resize& resize, const Call& call);
 size_t ScratchBytes(const prim::ArgSort& sort, const Step& step);
+size_t ScratchBytes(const prim::Resize& resize, const Step& step);
 
 // layers.cc
 void Run(const prim::MatMul& matmul, const Call& call);
 void Run(const prim::Convolution& convolution, const Call& call);
 void Run(const prim::Pool& pool, const Call& call);
+size_t ScratchBytes(const prim::MatMul& matmul, const Step& step);
 size_t ScratchBytes(const prim::Convolution& convolution, const Step& step);
 size_t ScratchBytes(const prim::Pool& pool, const Step& step);
 

@@ -13,17 +13,23 @@ scalar::ElementBits BitsOf(const Call& call, uint32_t stream, int64_t element) {
 }
 
 template <class T>
-T Sample(const prim::Random& random, const Call& call, int64_t element) {
-  scalar::ElementBits bits = BitsOf(call, random.stream, element);
-  switch (random.distribution) {
-    case Distribution::kNormal:
-      return static_cast<T>(scalar::Normal(bits));
-    case Distribution::kGamma:
-      return static_cast<T>(scalar::Gamma(bits, call.Input<T>(0)[element]));
-    case Distribution::kPoisson:
-      return static_cast<T>(scalar::Poisson(bits, call.Input<T>(0)[element]));
-    default:
-      return scalar::Uniform<T>(bits);
+void DrawInBlocks(const prim::Random& random, const Call& call, int64_t count) {
+  constexpr int64_t kCount = scalar::Draws<T>::kCount;
+  for (int64_t first = 0; first < count; first += kCount) {
+    scalar::ElementBits bits = BitsOf(call, random.stream, first);
+    const scalar::Draws<T> draws = random.distribution == Distribution::kNormal
+                                       ? scalar::Normals<T>(bits)
+                                       : scalar::Uniforms<T>(bits);
+    std::copy_n(draws.values, std::min(kCount, count - first), call.Output<T>() + first);
+  }
+}
+
+template <class T>
+void DrawForEachParameter(const prim::Random& random, const Call& call, int64_t count) {
+  const auto sample = random.distribution == Distribution::kGamma ? scalar::Gamma : scalar::Poisson;
+  for (int64_t i = 0; i < count; ++i) {
+    scalar::ElementBits bits = BitsOf(call, random.stream, i);
+    call.Output<T>()[i] = static_cast<T>(sample(bits, call.Input<T>(0)[i]));
   }
 }
 
@@ -37,7 +43,8 @@ void Run(const prim::Random& random, const Call& call) {
     return;
   }
   WithFloatType(call.step.output.dtype, [&]<class T>(T) {
-    for (int64_t i = 0; i < count; ++i) call.Output<T>()[i] = Sample<T>(random, call, i);
+    if (call.step.inputs.empty()) return DrawInBlocks<T>(random, call, count);
+    DrawForEachParameter<T>(random, call, count);
   });
 }
 
@@ -57,7 +64,7 @@ void Run(const prim::Categorical& categorical, const Call& call) {
     });
     for (int64_t element = row * draws; element < (row + 1) * draws; ++element) {
       scalar::ElementBits bits = BitsOf(call, categorical.stream, element);
-      const double point = scalar::Uniform<double>(bits) * total;
+      const double point = scalar::Uniform(bits) * total;
       call.Output<int64_t>()[element] =
           std::upper_bound(totals, totals + classes - 1, point) - totals;
     }

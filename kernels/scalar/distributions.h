@@ -9,24 +9,54 @@
 // Samplers. A parameter outside a distribution's domain gives NaN.
 namespace shapewright::scalar {
 
-// In [0, 1), with no more bits than the type holds, so that rounding cannot give 1.
-template <class T>
-SHAPEWRIGHT_HOST_DEVICE T Uniform(ElementBits& bits) {
-  constexpr int kPrecision = sizeof(T) == sizeof(float) ? 24 : 53;
-  return static_cast<T>(bits.Next() >> (64 - kPrecision)) /
-         static_cast<T>(uint64_t{1} << kPrecision);
+// In [0, 1).
+SHAPEWRIGHT_HOST_DEVICE inline double Uniform(ElementBits& bits) {
+  return static_cast<double>(bits.Next() >> 11) * 0x1p-53;
 }
 
 // In (0, 1], so that it has a logarithm.
 SHAPEWRIGHT_HOST_DEVICE inline double PositiveUniform(ElementBits& bits) {
-  return 1 - Uniform<double>(bits);
+  return 1 - Uniform(bits);
+}
+
+// As many draws as one block of Philox's bits gives. Neighbouring elements share a block.
+template <class T>
+struct Draws {
+  static constexpr int kCount = sizeof(PhiloxBlock) / sizeof(T);
+  T values[kCount];
+};
+
+// In [0, 1), with no more bits than the type holds, so that rounding cannot give 1.
+template <class T>
+SHAPEWRIGHT_HOST_DEVICE Draws<T> Uniforms(ElementBits& bits) {
+  Draws<T> draws;
+  for (int i = 0; i < 2; ++i) {
+    if constexpr (Draws<T>::kCount == 2) {
+      draws.values[i] = Uniform(bits);
+    } else {
+      const uint64_t word = bits.Next();
+      draws.values[2 * i] = static_cast<T>(static_cast<uint32_t>(word) >> 8) * 0x1p-24F;
+      draws.values[2 * i + 1] = static_cast<T>(word >> 40) * 0x1p-24F;
+    }
+  }
+  return draws;
 }
 
 // Box and Muller's transform.
+template <class T>
+SHAPEWRIGHT_HOST_DEVICE Draws<T> Normals(ElementBits& bits) {
+  Draws<T> draws = Uniforms<T>(bits);
+  for (int i = 0; i < Draws<T>::kCount; i += 2) {
+    const T radius = std::sqrt(-2 * std::log(1 - draws.values[i]));
+    const T angle = static_cast<T>(6.283185307179586) * draws.values[i + 1];
+    draws.values[i] = radius * std::cos(angle);
+    draws.values[i + 1] = radius * std::sin(angle);
+  }
+  return draws;
+}
+
 SHAPEWRIGHT_HOST_DEVICE inline double Normal(ElementBits& bits) {
-  constexpr double kTurn = 6.283185307179586;
-  const double radius = std::sqrt(-2 * std::log(PositiveUniform(bits)));
-  return radius * std::cos(kTurn * Uniform<double>(bits));
+  return Normals<double>(bits).values[0];
 }
 
 // Marsaglia and Tsang's method, of scale 1.
@@ -53,7 +83,7 @@ SHAPEWRIGHT_HOST_DEVICE inline double PoissonByRejection(ElementBits& bits, doub
   const double a = -0.059 + 0.02483 * b;
   const double inverse_alpha = 1.1239 + 1.1328 / (b - 3.4);
   while (true) {
-    const double u = Uniform<double>(bits) - 0.5;
+    const double u = Uniform(bits) - 0.5;
     const double v = PositiveUniform(bits);
     const double margin = 0.5 - std::fabs(u);
     const double count = std::floor((2 * a / margin + b) * u + rate + 0.43);

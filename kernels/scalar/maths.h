@@ -30,6 +30,11 @@ SHAPEWRIGHT_HOST_DEVICE T Negate(T x) {
 }
 
 template <class T>
+SHAPEWRIGHT_HOST_DEVICE T Subtract(T a, T b) {
+  return Add(a, Negate(b));
+}
+
+template <class T>
 SHAPEWRIGHT_HOST_DEVICE T Multiply(T a, T b) {
   return static_cast<T>(static_cast<Wrapping<T>>(a) * static_cast<Wrapping<T>>(b));
 }
@@ -54,7 +59,7 @@ SHAPEWRIGHT_HOST_DEVICE T Mod(T a, T b) {
   if (b == 0) return 0;
   T remainder = 0;
   if constexpr (std::is_integral_v<T>) {
-    remainder = Add(a, Negate(Multiply(Divide(a, b), b)));
+    remainder = Subtract(a, Multiply(Divide(a, b), b));
   } else {
     remainder = std::fmod(a, b);
   }
@@ -215,7 +220,7 @@ SHAPEWRIGHT_HOST_DEVICE T Evaluate(ScalarOp op, T a, T b = 0, T c = 0) {
     case ScalarOp::kAdd:
       return Add(a, b);
     case ScalarOp::kSubtract:
-      return Add(a, Negate(b));
+      return Subtract(a, b);
     case ScalarOp::kMultiply:
       return Multiply(a, b);
     case ScalarOp::kDivide:

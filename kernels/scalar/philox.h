@@ -28,7 +28,7 @@ SHAPEWRIGHT_HOST_DEVICE inline PhiloxBlock Philox(PhiloxBlock counter, uint64_t 
   return counter;
 }
 
-// The bits that belong to one element of one random primitive in one forward.
+// The bits that belong to one element, or one block of them, of a random primitive in a forward.
 class ElementBits {
  public:
   SHAPEWRIGHT_HOST_DEVICE ElementBits(uint64_t seed, uint32_t round, uint32_t stream,

@@ -94,6 +94,8 @@ TEST_P(Functions, SortStably) {
   const Value x = Of({6}, {2, NAN, -1, 2, 0.0, -0.0});
   Expect(ArgSort(x, 0, false), {6}, {2, 4, 5, 0, 3, 1});
   Expect(ArgSort(x, 0, true), {6}, {1, 0, 3, 4, 5, 2});
+  Expect(Slice(ArgSort(x, 0, true), 0, 0, 2), {2}, {1, 0});
+  Expect(Slice(ArgSort(Apply(ScalarOp::kMod, Count({40}), 7), 0, true), 0, 0, 3), {3}, {6, 13, 20});
   Expect(Sort(Cast(Of({2, 2}, {3, -1, -2, 4}), DType::kInt8), 0, false), {2, 2}, {-2, -1, 3, 4});
 }
 

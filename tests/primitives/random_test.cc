@@ -73,6 +73,14 @@ TEST_P(RandomDraws, TwoPrimitivesAreIndependent) {
   ExpectMoments(first - p.RandomNormal({kCount}, DType::kFloat32), 0, 2);
 }
 
+TEST_P(RandomDraws, NeighboursAreIndependent) {
+  for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
+    const Value fours = p.RandomNormal({kCount, 4}, dtype);
+    ExpectMoments(Reduce(ReduceOp::kSum, fours, {1}), 0, 4);
+    ExpectMoments(Reduce(ReduceOp::kSum, fours * fours, {1}), 4, 8);
+  }
+}
+
 TEST_P(RandomDraws, ParametersOutsideTheDomainGiveNan) {
   const Value parameters = p.Input(MakeTensor({3}, {-1, NAN, 0}));
   for (const Value draws : {RandomGamma(parameters), RandomPoisson(parameters)}) {
