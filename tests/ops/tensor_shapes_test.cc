@@ -69,6 +69,8 @@ constexpr ShapeCase kJoinCases[] = {
     {"FindsMissingPart", "Concat", "(3,5) ? -> (3,17)", "(3,5) (3,12) -> (3,17)"},
     {"FindsRankFromLaterInput", "Concat", "? (3,5) -> ?", "(3,?) (3,5) -> (3,?)"},
     {"RejectsOtherAxes", "Concat", "(1,2,19) (1,2,15) -> ?", "error[dim-mismatch]"},
+    {"RnnDirectionsShareWhatIsLeft", "_rnn_param_concat(dim=0)", "(?) (100) (?) (100) -> (560)",
+     "(180) (100) (180) (100) -> (560)"},
     {"StackFindsInputs", "stack(axis=-1)", "? ? -> (N,3,?)", "(N,3) (N,3) -> (N,3,2)"},
     {"SplitFindsData", "split(num_outputs=2)", "? -> ? (2,4)", "(2,8) -> (2,4) (2,4)"},
     {"SplitRejectsRemainder", "split(num_outputs=2)", "(2,7) -> ? ?", "error[dim-mismatch]"},

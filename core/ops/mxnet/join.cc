@@ -24,7 +24,26 @@ struct Concatenation {
     s.Attr("dim", dim, "The axis to join along.");
   }
 
-  void Relate(Relations& r) const { RelateConcat(r, dim); }
+  // Gluon leaves open only the weights that read the data, the first input and, in a bidirectional
+  // layer, one more. Both read the same features, so MXNet gives them one size.
+  void RelateDirections(Relations& r) const {
+    Dims open;
+    for (int i = 0; i < r.input_count(); ++i) {
+      const std::optional<Dims> part = r.ShapeOf(r.Input(i));
+      if (!part) return;
+      const Dim size = (*part)[AxisOf(r, dim, *part)];
+      if (!size.is_constant()) open.push_back(size);
+      if (open.empty()) return;
+    }
+    if (open.size() != 2) return;
+    r.Equal(open[0], open[1], {"needs input weights of one size, but gets {0} and {1}"});
+  }
+
+  void Relate(Relations& r) const {
+    RelateConcat(r, dim);
+    if (rnn_parameters) RelateDirections(r);
+  }
+
   Value Lower(Lowering& b) const { return Concat(b.Inputs(), dim); }
 };
 

@@ -103,6 +103,7 @@ struct BroadcastToShape : Stretching {
   void Declare(auto& s) {
     s.Op("broadcast_to", "Stretches axes of size 1 to a shape of the same rank.");
     s.Attr("shape", shape, "The output's shape, in which 0 keeps the data's dim.").AtLeast(0);
+    s.Check(!shape.empty(), "needs a `shape`");
     s.Input("data");
   }
 

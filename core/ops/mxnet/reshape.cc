@@ -21,8 +21,14 @@ constexpr Dim kCopyRest = -2;
 constexpr Dim kMerge = -3;
 constexpr Dim kSplit = -4;
 
-constexpr Reason kKeepCount = {"must keep the number of elements, but gets {0} and would give {1}",
-                               -1, "count-mismatch"};
+void KeepCount(Relations& r, const Dims& before, const Dims& after) {
+  // With named sizes, the counts in the message may lack the factors that both sides share.
+  const char* const text =
+      AllConstant(before)
+          ? "must keep the number of elements, but gets {0} and would give {1}"
+          : "must keep the number of elements, but would give {1} for every {0} that it gets";
+  EqualCounts(r, before, after, {text, -1, "count-mismatch"});
+}
 
 bool IsSize(Dim entry) { return !entry.is_constant() || entry.value() > 0; }
 
@@ -80,7 +86,7 @@ class TargetReader {
           r_, data_, factors_,
           {"cannot fill in its -1: {0} elements do not divide by {1}", -1, "count-mismatch"});
     } else {
-      EqualCounts(r_, data_, factors_, kKeepCount);
+      KeepCount(r_, data_, factors_);
     }
     return output_;
   }
@@ -173,7 +179,7 @@ struct Reshaping {
     if (target.empty()) {
       if (r.shape_mode() == ShapeMode::kNumpy) r.Rank(r.Output(), 0);
       const std::optional<Dims> output = r.ShapeOf(r.Output());
-      if (data && output) EqualCounts(r, *data, *output, kKeepCount);
+      if (data && output) KeepCount(r, *data, *output);
       return;
     }
     if (!data) {
@@ -220,7 +226,7 @@ struct ReshapeLike {
     const auto [from, to] = AxesBetween(r, lhs_begin, lhs_end, *lhs);
     const auto [first, last] = AxesBetween(r, rhs_begin, rhs_end, *rhs);
     const Dims replacement = rhs->slice(first, last);
-    EqualCounts(r, lhs->slice(from, to), replacement, kKeepCount);
+    KeepCount(r, lhs->slice(from, to), replacement);
     r.Equal(r.Output(), Joined(Joined(lhs->slice(0, from), replacement), lhs->slice(to)));
   }
 
@@ -305,7 +311,7 @@ struct Squeeze {
     if (!decided && kept.size() > 1) {
       const std::optional<Dims> output = r.ShapeOf(r.Output());
       if (!output) return;
-      EqualCounts(r, kept, *output, kKeepCount);
+      KeepCount(r, kept, *output);
       if (output->size() != kept.size()) return;
       for (const Dim dim : kept) r.AtLeast(dim, 2, {"would remove a dim of {0} that must stay"});
     }

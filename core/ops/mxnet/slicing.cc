@@ -11,9 +11,11 @@
 namespace shapewright::mxnet {
 namespace {
 
-void NeedElements(Relations& r, Dim count, int axis) {
+void NeedElements(Relations& r, Dim size, Dim count, int axis) {
   if (r.shape_mode() == ShapeMode::kNumpy) return;
-  r.AtLeast(count, 1, {"takes an empty slice of axis {2}", axis, "empty-slice"});
+  // This is count >= 1, put so that the message can give the size.
+  r.AtLeast(size, size + 1 - count,
+            {"takes an empty slice of axis {2}, whose size is {0}", axis, "empty-slice"});
 }
 
 struct StridedSlice {
@@ -48,7 +50,7 @@ struct StridedSlice {
     NeedAxes(r, *shape, sliced);
     for (int axis = 0; axis < sliced; ++axis) {
       const Dim count = Extent((*shape)[axis], axis).count;
-      NeedElements(r, count, axis);
+      NeedElements(r, (*shape)[axis], count, axis);
       (*shape)[axis] = r.shape_mode() == ShapeMode::kNumpy ? Max(count, 0) : count;
     }
     r.Equal(r.Output(), *shape);
@@ -85,8 +87,9 @@ struct SliceAxis {
     Dim& size = (*shape)[along];
     if (end) r.AtLeast(size, *end, {"has only {0} on axis {2}, but slices up to {1}", along});
     r.AtLeast(size, -begin, {"has only {0} on axis {2}, but starts {1} from the end", along});
-    size = (end ? FromFront(*end, size) : size) - FromFront(begin, size);
-    NeedElements(r, size, along);
+    const Dim count = (end ? FromFront(*end, size) : size) - FromFront(begin, size);
+    NeedElements(r, size, count, along);
+    size = count;
     r.Equal(r.Output(), *shape);
   }
 
