@@ -27,6 +27,8 @@ struct Concatenation {
   // Gluon leaves open only the weights that read the data, the first input and, in a bidirectional
   // layer, one more. Both read the same features, so MXNet gives them one size.
   void RelateDirections(Relations& r) const {
+    constexpr int kBidirectionalParts = 8;  // Two weights and two biases for each direction.
+    if (r.input_count() < kBidirectionalParts) return;
     Dims open;
     for (int i = 0; i < r.input_count(); ++i) {
       const std::optional<Dims> part = r.ShapeOf(r.Input(i));
