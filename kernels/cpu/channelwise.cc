@@ -23,9 +23,11 @@ class ChannelwiseTasks {
     const size_t lanes = ChosenTileShape().lanes;
     threads_ = pool.ThreadsFor(boxes_.meetings() * static_cast<double>(DivideUp(channels, lanes)));
     const size_t pixels = boxes_.pixel_count();
-    blocks_ = Partition(
-        pixels, BalancedBlockCount(DivideUp(pixels, WindowBoxes::kMaxBlock), 1, threads_), 4);
-    channel_sets_ = Partition(channels, DivideUp(threads_, blocks_.size()), 2 * lanes);
+    blocks_ =
+        Partition(pixels, BalancedBlockCount(DivideUp(pixels, WindowBoxes::kMaxBlock), 1, threads_),
+                  kChannelTileRows);
+    channel_sets_ =
+        Partition(channels, DivideUp(threads_, blocks_.size()), kChannelTileVectors * lanes);
   }
 
   // Calls `slide(window, box)` for each piece of the output, with the window's extent filled in.

@@ -1,6 +1,7 @@
 #include "kernels/cpu/window_boxes.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <utility>
 #include <variant>
@@ -180,6 +181,7 @@ void WindowBoxes::JoinAdjacentTaps(size_t channels) {
 }
 
 void WindowBoxes::List(Part pixels, Block& block) const {
+  assert(pixels.count <= kMaxBlock);
   size_t box = std::ranges::upper_bound(ends_, pixels.first) - ends_.begin();
   block.segment_count = 0;
   for (size_t done = 0; done < pixels.count; ++box) {

@@ -27,7 +27,7 @@ struct Box {
 // needs no padded copy of the input and never multiplies by padding.
 class WindowBoxes {
  public:
-  static constexpr size_t kMaxBlock = 96;
+  static constexpr size_t kMaxBlock = 96;  // A multiple of the rows of every tile.
 
   // Of a convolution or a pooling. Nothing where the lists of taps would take too much memory,
   // which needs a padded window of thousands of taps.

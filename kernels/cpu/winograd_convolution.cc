@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kMaxSide = kMaxWinogradPatch + 2;
 // Enough patches to repay streaming the weights, and few enough that their points stay in cache.
-constexpr size_t kPatchesPerBlock = 36;
+constexpr size_t kPatchesPerBlock = 48;
 // Added to the distance between points, lest they all fall into one set of the cache.
 constexpr size_t kSkewFloats = kCacheLineFloats;
 
@@ -33,6 +33,7 @@ size_t PatchCount(const Operand& output, size_t patch) {
 double EstimatedCycles(const Step& step, const PanelLayout& layout, size_t patch) {
   constexpr double kMultiplyAddsPerCycle = 2;
   constexpr double kWeightsPerCycle = 2.5;     // From memory.
+  constexpr double kOverlap = 0.6;             // Of fetching with multiplying.
   constexpr double kCyclesPerTransformed = 4;  // A vector at one point, either way.
   const auto lanes = static_cast<double>(layout.tile().lanes);
   const auto depth = static_cast<double>(layout.depth());
@@ -40,8 +41,10 @@ double EstimatedCycles(const Step& step, const PanelLayout& layout, size_t patch
   const auto points = static_cast<double>(patch ? PointsOf(patch) : layout.taps());
   const auto patches = static_cast<double>(PatchCount(step.output, std::max<size_t>(patch, 1)));
   const double weights = points * depth * channels;
+  const double multiplying = weights * patches / lanes / kMultiplyAddsPerCycle;
+  const double fetching = weights / kWeightsPerCycle;
   const double products =
-      weights * std::max(patches / lanes / kMultiplyAddsPerCycle, 1 / kWeightsPerCycle);
+      std::max(multiplying, fetching) + (1 - kOverlap) * std::min(multiplying, fetching);
   const double transformed = patches * points * (std::max(depth, 2 * lanes) + channels) / lanes;
   return products + (patch ? transformed * kCyclesPerTransformed : 0);
 }

@@ -40,13 +40,13 @@ HWY_INLINE void SlideTile(const ChannelWindow& window, const Pixel* pixels, size
   Finish(tile, *window.epilogue, pixels, channel, memory);
 }
 
-// Four pixels by two vectors are eight independent sums, which hide a multiply-add's latency.
 template <Kind kKind, size_t kRows>
 HWY_INLINE void SlidePixels(const ChannelWindow& window, const Pixel* pixels) {
   size_t channel = window.first_channel;
   const size_t end = channel + window.channel_count;
-  for (; channel + 2 * kLanes <= end; channel += 2 * kLanes) {
-    SlideTile<kKind, kRows, 2>(window, pixels, channel, WholeVector{});
+  constexpr size_t kWidth = kChannelTileVectors * kLanes;
+  for (; channel + kWidth <= end; channel += kWidth) {
+    SlideTile<kKind, kRows, kChannelTileVectors>(window, pixels, channel, WholeVector{});
   }
   ForEachVector(end - channel, [&](size_t offset, auto memory) HWY_ATTR {
     SlideTile<kKind, kRows, 1>(window, pixels, channel + offset, memory);
@@ -59,7 +59,7 @@ void Slide(const ChannelWindow& shared_window) {
   const TileEpilogue epilogue = *shared_window.epilogue;
   ChannelWindow window = shared_window;
   window.epilogue = &epilogue;
-  constexpr size_t kRows = 4;
+  constexpr size_t kRows = kChannelTileRows;
   size_t row = 0;
   for (; row + kRows <= window.pixels.size(); row += kRows) {
     SlidePixels<kKind, kRows>(window, &window.pixels[row]);

@@ -8,6 +8,10 @@
 
 namespace shapewright::cpu {
 
+// Four pixels by two vectors are eight independent sums, which hide a multiply-add's latency.
+inline constexpr size_t kChannelTileRows = 4;
+inline constexpr size_t kChannelTileVectors = 2;
+
 // A window that slides over each channel on its own.
 struct ChannelWindow {
   enum class Kind : uint8_t {
