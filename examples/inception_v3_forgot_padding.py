@@ -1,4 +1,4 @@
-"""inception_v3.py with one mistake: a 7 x 1 convolution in block_17 has lost its padding."""
+"""inception_v3.py with one mistake: a 7 x 1 convolution in reduce_17 has lost its padding."""
 
 import mxnet as mx
 
@@ -60,7 +60,7 @@ def block_17(x: mx.sym.Symbol, name: str, filters: int) -> mx.sym.Symbol:
     direct = conv(x, f"{name}_1x1", 192)
     wide = conv(x, f"{name}_7x7_in", filters)
     wide = conv(wide, f"{name}_1x7", filters, (1, 7), pad=(0, 3))
-    wide = conv(wide, f"{name}_7x1", 192, (7, 1))
+    wide = conv(wide, f"{name}_7x1", 192, (7, 1), pad=(3, 0))
     deep = conv(x, f"{name}_deep_in", filters)
     deep = conv(deep, f"{name}_deep_7x1_a", filters, (7, 1), pad=(3, 0))
     deep = conv(deep, f"{name}_deep_1x7_a", filters, (1, 7), pad=(0, 3))
@@ -74,7 +74,7 @@ def reduce_17(x: mx.sym.Symbol, name: str) -> mx.sym.Symbol:
     direct = conv(direct, f"{name}_3x3", 320, (3, 3), stride=(2, 2))
     deep = conv(x, f"{name}_deep_in", 192)
     deep = conv(deep, f"{name}_deep_1x7", 192, (1, 7), pad=(0, 3))
-    deep = conv(deep, f"{name}_deep_7x1", 192, (7, 1), pad=(3, 0))
+    deep = conv(deep, f"{name}_deep_7x1", 192, (7, 1))
     deep = conv(deep, f"{name}_deep_3x3", 192, (3, 3), stride=(2, 2))
     return mx.sym.Concat(direct, deep, halve(x, f"{name}_pool"), name=name)
 

@@ -4,24 +4,14 @@
 
 #include "core/script/interpreter/interpreter.h"
 #include "core/script/interpreter/protocols.h"
-#include "core/script/library/library.h"
 #include "core/script/mxnet/modules.h"
+#include "core/script/mxnet/runner.h"
 #include "core/script/mxnet/session.h"
 #include "core/script/mxnet/symbols.h"
 
 namespace shapewright {
 namespace script {
 namespace {
-
-const Library& WholeLibrary() {
-  static const Library library = [] {
-    Library all = StandardLibrary();
-    AddMxnetModules(all);
-    AddNumpyModules(all);
-    return all;
-  }();
-  return library;
-}
 
 // A symbol, or the symbols in a list or a tuple such as `(net, data_names, label_names)`.
 std::optional<Symbol> SymbolIn(const Value& value) {
@@ -48,16 +38,22 @@ std::optional<Symbol> FindResult(Interpreter& in, const std::string& call) {
 
 ScriptResult RunScript(std::shared_ptr<const Source> source, const ScriptOptions& options) {
   ScriptResult result;
-  script::Interpreter in(script::WholeLibrary(), options.limits);
+  script::Interpreter in(options.runner ? *options.runner->library : script::InferringLibrary(),
+                         options.limits);
   script::Session session(options, result);
   in.host = &session;
   try {
     in.Run(std::move(source), options.call.empty() ? "__main__" : "script");
     const std::optional<Symbol> symbol = script::FindResult(in, options.call);
-    result.graph = symbol ? std::optional(symbol->ToGraph()) : std::nullopt;
+    result.graph.reset();
+    if (symbol) result.graph.emplace(symbol->ToGraph());
   } catch (...) {
     script::Failure failure = in.Caught();
     result.error = std::move(failure.diagnostic);
+    // Where a shape was None, that is the likely cause, and a front end may show only the error.
+    if (!result.warnings.empty() && failure.message.find("NoneType") != std::string::npos) {
+      result.error->message += " (" + result.warnings.back().message + ")";
+    }
     result.is_conflict = failure.is_conflict && result.graph;
     if (!result.is_conflict) result.graph.reset();
   }

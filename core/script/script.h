@@ -24,8 +24,8 @@ struct ScriptLimits {
   int64_t printed_bytes = int64_t{16} << 20;
 };
 
-// What lets a script call `bind`, `eval` and `forward`. Only a program that calls this links the
-// executor.
+// What lets a script make arrays and call `bind`, `eval` and `forward`. Only a program that calls
+// this links them and the executor.
 std::shared_ptr<const ScriptRunner> RunScriptsOn(std::shared_ptr<Backend> backend);
 
 struct ScriptOptions {
@@ -35,7 +35,7 @@ struct ScriptOptions {
   // An expression such as "get_symbol(1000)", evaluated after the script. Its value is the result,
   // and the script's `if __name__ == "__main__":` block is then skipped.
   std::string call{};
-  std::shared_ptr<const ScriptRunner> runner{};  // Without one, running a network is an error.
+  std::shared_ptr<const ScriptRunner> runner{};  // Without one, arrays give "no-executor".
   uint64_t seed = 0;                             // Until the script calls `mx.random.seed`.
   ScriptLimits limits{};
 };

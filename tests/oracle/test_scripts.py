@@ -58,9 +58,9 @@ def test_example_has_mxnets_names_and_shapes(cli, monkeypatch, example, shape):
 def test_mxnet_also_refuses_the_forgotten_padding(cli):
     path = ROOT / "examples/inception_v3_forgot_padding.py"
     script = re.sub(r"(?m)^print\(.*", "", path.read_text()).replace('"N"', "1")
-    with pytest.raises(mx.MXNetError, match="mixed4"):
+    with pytest.raises(mx.MXNetError, match="mixed8"):
         run_in_python(script)[1]["net"].infer_shape(data=(1, 3, 299, 299))
-    assert cli.infer(path, status=1)["errors"][0]["node"] == "mixed4"
+    assert cli.infer(path, status=1)["errors"][0]["node"] == "mixed8"
 
 
 def test_a_scripts_json_loads_in_mxnet(cli, tmp_path):

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tests/script/scripts.h"
+#include "tests/support/backends.h"
 
 namespace shapewright {
 namespace {
@@ -53,17 +54,18 @@ TEST(ScriptErrors, NameWhatIsOutsideTheSubset) {
       {"import os\nfrom mxnet import gluon\nprint(1)\ngluon.nn",
        "1\ns.py:4:1: [script-error] ImportError: `mxnet.gluon` is not available to scripts"},
       {"try: mx.sym.ones(1).eval()\nexcept: pass",
-       "s.py:1:6: [no-executor] this script runs a network, which needs the executor"},
+       "s.py:1:6: [no-executor] this script uses arrays, which need the executor"},
   });
 }
 
-TEST(ScriptErrors, SuggestTheNearestName) {
+TEST(ScriptErrors, SuggestTheLikelyCause) {
   const std::pair<const char*, const char*> rows[] = {
       {"width = 1\nwidht", "did you mean `width`?"},
       {"mx.sym.Convolutoin", "did you mean `Convolution`?"},
       {"mx.sym.Flatten(mx.sym.var('x')).list_argument()", "did you mean `list_arguments`?"},
       {"mx.sym.FullyConnected(num_hiden=1)", "did you mean `num_hidden`?"},
       {"mx.sym.var('x', shap=(1,))", "did you mean `shape`?"},
+      {"mx.sym.var('x').shape[0]", "the shape of `x` is None"},
       {"def f(kernel): pass\nf(kernal=1)", "did you mean `kernel`?"},
       {"x = mx.sym.var('x')\nmx.sym.Concat([x, x])", "put `*` before it"},
   };
@@ -105,6 +107,7 @@ TEST(ScriptSpellings, ReadAsTheCleanScriptDoes) {
 
 TEST(ScriptLimits, StopWhatWouldNotEnd) {
   const ScriptOptions options = {
+      .runner = RunScriptsOn(MakeBackend("reference")),
       .limits = {.steps = 3'000'000, .memory_bytes = 8 << 20, .printed_bytes = 1000}};
   const Row rows[] = {
       {"while True: pass", "steps"},

@@ -58,9 +58,10 @@ TEST(ScriptShapes, KeepWhatWasPrintedAndTheGraphAtAConflict) {
   const ScriptResult result = RunText(TextOfFile("examples/inception_v3_forgot_padding.py"));
   ASSERT_TRUE(result.error && result.graph);
   EXPECT_TRUE(result.is_conflict);
-  EXPECT_EQ(result.error->node, "mixed4");
-  EXPECT_EQ(result.printed, "stem    (N, 192, 35, 35)\nmixed2  (N, 288, 35, 35)\n");
-  EXPECT_EQ(Infer(*result.graph, result.given).errors.at(0).node, "mixed4");
+  EXPECT_EQ(result.error->node, "mixed8");
+  EXPECT_EQ(result.printed,
+            "stem    (N, 192, 35, 35)\nmixed2  (N, 288, 35, 35)\nmixed7  (N, 768, 17, 17)\n");
+  EXPECT_EQ(Infer(*result.graph, result.given).errors.at(0).node, "mixed8");
 }
 
 TEST(ScriptShapes, GiveTheFailingShapesWithAConflict) {

@@ -43,7 +43,9 @@ void ExpectTranscripts(const std::string& topic, const ScriptOptions& options = 
 }
 
 TEST(ScriptTranscripts, MatchPython) { ExpectTranscripts("language"); }
-TEST(ScriptTranscripts, MatchNumpy) { ExpectTranscripts("arrays"); }
+TEST(ScriptTranscripts, MatchNumpy) {
+  ExpectTranscripts("arrays", {.runner = RunScriptsOn(MakeBackend("reference"))});
+}
 TEST(ScriptTranscripts, MatchMxnet) { ExpectTranscripts("symbols"); }
 
 class RunningScripts : public BackendTest {};

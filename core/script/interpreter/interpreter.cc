@@ -8,7 +8,11 @@ namespace {
 // Frames differ several times over between builds, so the stack itself is measured. WebAssembly
 // keeps a second stack that cannot be, which the count of levels guards.
 constexpr uintptr_t kMaxStackBytes = 700 << 10;
+#ifdef __wasm__
+constexpr int kMaxNesting = 1000;  // A browser's worker has room for about 1,600.
+#else
 constexpr int kMaxNesting = 4000;
+#endif
 
 [[gnu::always_inline]] inline uintptr_t StackPosition() {
   return reinterpret_cast<uintptr_t>(__builtin_frame_address(0));

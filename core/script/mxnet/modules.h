@@ -2,10 +2,11 @@
 
 #include "core/script/interpreter/interpreter.h"
 
+// These need a Session as the interpreter's host.
 namespace shapewright::script {
 
-// These need a Session as the interpreter's host.
-void AddMxnetModules(Library& library);
+// All that a script needs to build a network and ask for its shapes.
+const Library& InferringLibrary();
 void AddNumpyModules(Library& library);
 
 }  // namespace shapewright::script

@@ -1,5 +1,7 @@
-#include "core/script/mxnet/buffers.h"
+#include "core/script/interpreter/protocols.h"
+#include "core/script/library/library.h"
 #include "core/script/mxnet/modules.h"
+#include "core/script/mxnet/session.h"
 #include "core/script/mxnet/symbols.h"
 
 namespace shapewright::script {
@@ -116,112 +118,24 @@ def gamma(alpha=1, beta=1, shape=None, dtype=None, **kwargs):
 def __getattr__(name): return getattr(mx.sym, '_random_' + name, None)
 )py";
 
-constexpr std::string_view kExecutor = R"py(
-import mxnet.ndarray as nd
-def _in_order(names, arrays):
-    if isinstance(arrays, dict):
-        for name in names:
-            if name not in arrays: raise ValueError(f'no array is given for `{name}`')
-        arrays = [arrays[name] for name in names]
-    if len(arrays) != len(names):
-        raise ValueError(f'{len(arrays)} arrays are given for {len(names)} variables')
-    return [array if isinstance(array, nd.NDArray) else nd.array(array) for array in arrays]
-def _allocate(symbol, shapes, types):
-    arg_shapes, _, aux_shapes = symbol.infer_shape_partial(**shapes)
-    arg_types, _, aux_types = symbol.infer_type(**types)
-    names = symbol.list_arguments() + symbol.list_auxiliary_states()
-    arrays = {}
-    for name, shape, dtype in zip(names, arg_shapes + aux_shapes, arg_types + aux_types):
-        if not shape or 0 in shape:
-            raise MXNetError(f'cannot bind, since the shape of `{name}` is open')
-        arrays[name] = nd.zeros(shape, dtype=dtype)
-    return Executor(symbol, arrays, arrays)
-class Executor:
-    def __init__(self, symbol, args, aux_states):
-        arg_names, aux_names = symbol.list_arguments(), symbol.list_auxiliary_states()
-        self.arg_arrays = _in_order(arg_names, args)
-        self.aux_arrays = _in_order(aux_names, aux_states)
-        self.arg_dict = dict(zip(arg_names, self.arg_arrays))
-        self.aux_dict = dict(zip(aux_names, self.aux_arrays))
-        arrays = (self.arg_dict | self.aux_dict).items()
-        self._run = _prepare(symbol, [(name, a._dense()._buffer, a.shape) for name, a in arrays])
-        self.outputs = [nd.NDArray(*output) for output in self._run.outputs]
-        self.output_dict = dict(zip(symbol.list_outputs(), self.outputs))
-    def forward(self, is_train=False, **kwargs):
-        self.copy_params_from(kwargs)
-        self._run(is_train)
-        return self.outputs
-    def copy_params_from(self, arg_params, aux_params=None, allow_extra_params=False):
-        for given, own in (arg_params, self.arg_dict), (aux_params or {}, self.aux_dict):
-            for name, array in given.items():
-                if name not in own:
-                    if allow_extra_params: continue
-                    raise TypeError(f'the executor has no variable `{name}`')
-                if array.shape != own[name].shape:
-                    raise ValueError(f'`{name}` is bound as {own[name].shape}, not {array.shape}')
-                own[name][:] = array
-)py";
-
-constexpr std::string_view kNdarray = R"py(
-import mxnet.symbol as _sym
-from numpy._arrays import Array, ndarray
-def _eager(operator):
-    def run(*args, out=None, ctx=None, **kwargs):
-        arrays = {}
-        def lift(value):
-            if not isinstance(value, NDArray): return value
-            name = f'input{len(arrays)}'
-            arrays[name] = value
-            return _sym.var(name)
-        def build(): return operator(*map(lift, args), **{k: lift(v) for k, v in kwargs.items()})
-        with mx.name.NameManager(): symbol = _sym._aside(build)
-        outputs = symbol.bind(ctx, arrays, aux_states=arrays).forward()
-        if out is not None: return outputs[0].copyto(out)
-        return outputs[0] if len(outputs) == 1 else outputs
-    return run
-def __getattr__(name):
-    operator = getattr(_sym, name, None)
-    return _eager(operator) if callable(operator) else None
-class NDArray(Array):
-    dtype = property(lambda self: self._type)
-    context = ctx = mx.cpu()
-    def __getattr__(self, name):
-        if name[0] == '_' or not hasattr(_sym, name):
-            raise AttributeError(f"'NDArray' object has no attribute {name!r}")
-        return _bound(_eager(getattr(_sym, name)), self)
-    def __repr__(self):
-        return f"\n{self.asnumpy()}\n<NDArray {'x'.join(map(str, self.shape))} @cpu(0)>"
-    def _type_with(self, other, kind): return self._type
-    def _element(self, view): return view.reshape(1)
-    def asnumpy(self): return ndarray._of(self)
-    def asscalar(self): return self.asnumpy()._only()
-    def copyto(self, other):
-        if not isinstance(other, NDArray): return self.copy()
-        other[:] = self
-        return other
-    def as_in_context(self, context): return self
-    def wait_to_read(self): pass
-def array(source_array, ctx=None, dtype=None):
-    own = source_array.dtype if isinstance(source_array, NDArray) else 'float32'
-    made = NDArray._of(source_array, dtype or own)
-    return made if made.shape else made.reshape(1)
-def full(shape, val, ctx=None, dtype=None): return NDArray._full(shape, val, dtype or 'float32')
-def zeros(shape, ctx=None, dtype=None): return full(shape, 0, ctx, dtype)
-def ones(shape, ctx=None, dtype=None): return full(shape, 1, ctx, dtype)
-def arange(start, stop=None, step=1.0, ctx=None, dtype=None):
-    import numpy
-    return array(numpy.arange(start, stop, step), ctx, dtype)
-def waitall(): pass
-empty = zeros
-)py";
-
 constexpr std::string_view kRandom = R"py(
-from mxnet.executor import _seed as seed
 def __getattr__(name):
     draw = getattr(mx.sym.random, name, None)
     return draw and mx.nd._eager(draw)
 )py";
 
+Value Seed(Interpreter& in, Arguments& a) {
+  Session::Of(in).seed = static_cast<uint64_t>(ToInt(a[0]));
+  Session::Of(in).forwards = 0;
+  return Value::None();
+}
+
+Value StopForExecutor(Interpreter& /*in*/, std::string_view /*module*/, std::string_view /*name*/) {
+  throw Failure{.message = "this script uses arrays, which need the executor",
+                .code = "no-executor"};
+}
+
+constexpr Native kSeeding[] = {{"seed", "seed_state ctx?", Seed}};
 constexpr Native kVisualization[] = {
     {"print_summary", "symbol shape? line_length? positions?", PrintSummary}};
 
@@ -230,9 +144,9 @@ ModuleDefinition WithOperators(std::string_view names, Natives natives = {},
   return {names, natives, source, FindOperatorInModule, ListOperatorsInModule};
 }
 
-}  // namespace
-
-void AddMxnetModules(Library& library) {
+Library MakeLibrary() {
+  Library library = StandardLibrary();
+  AddNumpyModules(library);
   library.modules.insert(
       library.modules.end(),
       {{"mxnet shapewright mxnet.base mxnet.context mxnet.attribute", {}, kMxnet},
@@ -246,10 +160,17 @@ void AddMxnetModules(Library& library) {
        {"mxnet.name", {}, kName},
        {"mxnet.initializer mxnet.init", {}, kInitializer},
        {"mxnet.visualization mxnet.viz", kVisualization},
-       {"mxnet.executor", RunningFunctions(), kExecutor},
-       {"mxnet.ndarray mxnet.nd", {}, kNdarray},
-       {"mxnet.random mxnet.ndarray.random", {}, kRandom}});
+       {"mxnet.ndarray mxnet.nd mxnet.executor numpy._arrays", {}, {}, StopForExecutor},
+       {"mxnet.random mxnet.ndarray.random", kSeeding, kRandom}});
   library.preimported["mx"] = "mxnet";
+  return library;
+}
+
+}  // namespace
+
+const Library& InferringLibrary() {
+  static const Library library = MakeLibrary();
+  return library;
 }
 
 }  // namespace shapewright::script

@@ -60,14 +60,14 @@ struct Question {
 };
 
 // Rethrows the Conflict being handled.
-[[noreturn]] void StopAtConflict(In& in, const Graph& graph, const Given& given) {
-  Session::Of(in).result.graph = graph;
+[[noreturn]] void StopAtConflict(In& in, Graph& graph, const Given& given) {
+  Session::Of(in).result.graph.emplace(std::move(graph));
   Session::Of(in).result.given = given;
   throw;
 }
 
 template <class Answer>
-Answer Ask(const Question& question, Answer (Symbol::*ask)(const Given&) const) {
+Answer Ask(Question& question, Answer (Symbol::*ask)(const Given&) const) {
   try {
     return (question.symbol.*ask)(question.given);
   } catch (const Conflict&) {
@@ -134,7 +134,7 @@ Value ShapesOfOutputs(In& in, const Graph& graph, const Inference& inference, si
 
 }  // namespace
 
-Inference InferOrStop(Interpreter& in, const Graph& graph, const Given& given) {
+Inference InferOrStop(Interpreter& in, Graph& graph, const Given& given) {
   Inference inference = Infer(graph, given);
   try {
     ThrowIfConflict(inference);
@@ -149,7 +149,7 @@ Value ShapeOf(Interpreter& in, SymbolValue& symbol) {
   const Session& session = Session::Of(in);
   if (symbol.shape && symbol.edits_at_shape == session.edits) return symbol.shape;
   const size_t count = symbol.symbol.output_count();
-  const Question own(in, symbol.symbol);
+  Question own(in, symbol.symbol);
   const Inference inference = InferOrStop(in, own.graph, own.given);
   const auto is_settled = [&](ValueId output) { return inference.IsSettled(output); };
   if (std::ranges::all_of(own.graph.outputs, is_settled)) {
@@ -158,7 +158,7 @@ Value ShapeOf(Interpreter& in, SymbolValue& symbol) {
   }
   const Symbol around = Symbol::Group(
       std::vector{symbol.symbol, ToSymbol(symbol.whole ? symbol.whole : session.last_symbol)});
-  const Question wider(in, around);
+  Question wider(in, around);
   return ShapesOfOutputs(in, wider.graph, InferOrStop(in, wider.graph, wider.given), count);
 }
 

@@ -72,7 +72,7 @@ Value InferShapePartial(Interpreter& in, Arguments& arguments);
 Value InferType(Interpreter& in, Arguments& arguments);
 Value DebugText(Interpreter& in, Arguments& arguments);
 Value PrintSummary(Interpreter& in, Arguments& arguments);
-// Throws the first conflict, and keeps the graph for the report.
-Inference InferOrStop(Interpreter& in, const Graph& graph, const Given& given);
+// Throws the first conflict, and then takes the graph for the report.
+Inference InferOrStop(Interpreter& in, Graph& graph, const Given& given);
 
 }  // namespace shapewright::script

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 
+#include "core/runtime/executor.h"
+#include "core/script/arrays/buffers.h"
 #include "core/script/interpreter/protocols.h"
-#include "core/script/mxnet/buffers.h"
 #include "core/script/mxnet/conversions.h"
 #include "core/script/mxnet/runner.h"
 #include "core/script/mxnet/session.h"
@@ -31,14 +33,17 @@ class Runnable : public Extension {
   Value Call(In& in, Arguments& arguments) override {
     Session& session = Session::Of(in);
     const bool training = arguments.size() > 0 && script::Truth(in, arguments[0]);
-    BoundNetwork& network = networks_[training ? 1 : 0];
+    std::optional<Executor>& executor = executors_[training ? 1 : 0];
     in.heap.Spend(steps);
-    if (!network.forward) {
+    if (!executor) {
       in.heap.CheckRoom(largest_bytes);
-      network = session.options.runner->Bind(ToSymbol(symbol), arrays, training);
-      in.heap.Hold(*this, networks_[0].bytes + networks_[1].bytes);
+      options.training = training;
+      executor = ToSymbol(symbol).Bind(session.options.runner->backend, options);
+      arena_bytes_ += executor->arena_bytes();
+      in.heap.Hold(*this, arena_bytes_);
     }
-    const std::span<const Tensor> results = network.forward(session.seed, session.forwards++);
+    executor->Seed(session.seed, session.forwards++);
+    const std::span<const Tensor> results = executor->Forward(inputs);
     for (size_t i = 0; i < results.size(); ++i) {
       Tensor& output = ToTensor(outputs.items()[i].items()[0]);
       assert(output.bytes().size() == results[i].bytes().size());
@@ -49,13 +54,15 @@ class Runnable : public Extension {
 
   Value symbol;
   Value buffers;  // Keeps the arrays counted.
-  TensorMap arrays;
+  BindOptions options;
+  TensorMap inputs;
   Value outputs;  // A buffer, a shape and a dtype for each.
   uint64_t steps = 0;
   uint64_t largest_bytes = 0;
 
  private:
-  std::array<BoundNetwork, 2> networks_;
+  std::array<std::optional<Executor>, 2> executors_;
+  size_t arena_bytes_ = 0;
 };
 
 Ints SizesOf(const Graph& graph, const Inference& inference, ValueId value) {
@@ -85,17 +92,13 @@ void Weigh(const Graph& graph, const Inference& inference, Runnable& runnable) {
 
 // The second argument lists a name, a buffer and a shape for each variable.
 Value Prepare(In& in, Arguments& a) {
-  if (!Session::Of(in).options.runner) {
-    throw Failure{.message = "this script runs a network, which needs the executor",
-                  .code = "no-executor"};
-  }
-  const Graph graph = GraphOf(in, ToSymbol(a[0]));
+  Graph graph = GraphOf(in, ToSymbol(a[0]));
   in.heap.Spend(kStepsPerNodeBound * graph.nodes().size());
   Value value = NewExtension<Runnable>(in.heap);
   auto& runnable = value.as<Runnable>();
   runnable.symbol = a[0];
   runnable.buffers = a[1];
-  Given given;
+  Given& given = runnable.options.given;
   for (const Value& entry : Collect(in, a[1])) {
     const auto field = [&](int64_t index) { return GetItem(in, entry, Value::Int(index)); };
     const std::string name = ToText(field(0));
@@ -105,7 +108,11 @@ Value Prepare(In& in, Arguments& a) {
     if (ByteSize(tensor.dtype(), shape) != tensor.bytes().size()) RaiseValueError("a wrong shape");
     given.shapes.emplace_back(name, ToShapeSpec(shape));
     given.dtypes.emplace_back(name, tensor.dtype());
-    runnable.arrays[name] = tensor.Reshaped(shape);
+    runnable.inputs[name] = tensor.Reshaped(shape);
+  }
+  for (const VariableUse& variable : ListVariables(graph)) {
+    if (variable.role < Role::kLearned) continue;
+    runnable.options.weights.insert(runnable.inputs.extract(graph.NameOf(variable.value)));
   }
   const Inference inference = InferOrStop(in, graph, given);
   Weigh(graph, inference, runnable);
@@ -120,14 +127,7 @@ Value Prepare(In& in, Arguments& a) {
   return value;
 }
 
-Value Seed(In& in, Arguments& a) {
-  Session::Of(in).seed = static_cast<uint64_t>(ToInt(a[0]));
-  Session::Of(in).forwards = 0;
-  return Value::None();
-}
-
-constexpr Native kFunctions[] = {{"_prepare", "symbol arrays", Prepare},
-                                 {"_seed", "seed_state ctx?", Seed}};
+constexpr Native kFunctions[] = {{"_prepare", "symbol arrays", Prepare}};
 
 }  // namespace
 

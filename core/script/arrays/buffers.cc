@@ -1,4 +1,4 @@
-#include "core/script/mxnet/buffers.h"
+#include "core/script/arrays/buffers.h"
 
 #include <algorithm>
 #include <bit>
@@ -111,7 +111,6 @@ constexpr Native kMethods[] = {
 constexpr Native kFunctions[] = {
     {"_buffer", "size dtype",
      [](In& in, Arguments& a) { return NewBuffer(in.heap, ToDType(in, a[1]), {ToInt(a[0])}); }},
-    {"_scalar_type", "dtype", [](In& in, Arguments& a) { return ValueOf(in, ToDType(in, a[0])); }},
     // The number as that dtype holds it.
     {"_rounded", "number dtype",
      [](In& in, Arguments& a) {
