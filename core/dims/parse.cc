@@ -13,10 +13,10 @@ constexpr int kMaxNesting = 200;
 
 // Reports are Python expressions, in which these could not stand as names.
 constexpr auto kReserved = std::to_array<std::string_view>(
-    {"False",  "None",   "True",    "abs",    "and",      "as",       "assert", "async", "await",
-     "break",  "class",  "continue", "def",   "del",      "elif",     "else",   "except", "finally",
-     "for",    "from",   "global",  "if",     "import",   "in",       "is",     "lambda", "nonlocal",
-     "not",    "or",     "pass",    "raise",  "return",   "try",      "while",  "with",  "yield"});
+    {"False", "None",  "True",     "abs",   "and",    "as",   "assert", "async",  "await",
+     "break", "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",
+     "for",   "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal",
+     "not",   "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"});
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 bool IsNamePart(char c) {

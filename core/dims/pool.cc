@@ -73,7 +73,8 @@ struct DimPool::Storage {
   T* Keep(std::span<const T> items) {
     const size_t words = (items.size_bytes() + sizeof(uint64_t) - 1) / sizeof(uint64_t);
     if (words > unused.size()) {
-      const size_t block_words = std::max(words, size_t{1024} << std::min<size_t>(blocks.size(), 6));
+      const size_t block_words =
+          std::max(words, size_t{1024} << std::min<size_t>(blocks.size(), 6));
       blocks.emplace_back(new uint64_t[block_words]);
       unused = {blocks.back().get(), block_words};
     }
@@ -154,7 +155,9 @@ const Sum* DimPool::Intern(std::span<const Term> terms) {
 const Atom* DimPool::Intern(AtomKind kind, Dim left, Dim right) {
   return storage().atoms.FindOrAdd(
       Mix(Mix(static_cast<uint64_t>(kind), left), right),
-      [&](const Atom& atom) { return atom.kind == kind && atom.left == left && atom.right == right; },
+      [&](const Atom& atom) {
+        return atom.kind == kind && atom.left == left && atom.right == right;
+      },
       [&] {
         const uint32_t weight = CheckedWeight(size_t{1} + WeightOf(left) + WeightOf(right));
         return AddAtom({.kind = kind, .weight = weight, .left = left, .right = right});

@@ -32,7 +32,8 @@ std::string AtLeast(Binding binding, const Text& text) {
 }
 
 Text PrintQuotient(Dim a, const char* sign, Dim b, const SymbolText& name) {
-  return {AtLeast(Binding::kProduct, Print(a, name)) + sign + AtLeast(Binding::kPrimary, Print(b, name)),
+  return {AtLeast(Binding::kProduct, Print(a, name)) + sign +
+              AtLeast(Binding::kPrimary, Print(b, name)),
           Binding::kQuotient};
 }
 
@@ -54,12 +55,15 @@ Text PrintAtom(const Atom& atom, const SymbolText& name) {
   }
   if (atom.kind == AtomKind::kFloorDiv) return PrintQuotient(atom.left, " // ", atom.right, name);
   const std::string call = atom.kind == AtomKind::kMin ? "min(" : "max(";
-  return {call + Print(atom.left, name).text + ", " + Print(atom.right, name).text + ")", Binding::kPrimary};
+  return {call + Print(atom.left, name).text + ", " + Print(atom.right, name).text + ")",
+          Binding::kPrimary};
 }
 
 Text PrintSum(std::vector<Summand> summands) {
-  const auto first_positive = std::ranges::find_if(summands, [](auto& s) { return s.multiple > 0; });
-  if (first_positive != summands.end()) std::rotate(summands.begin(), first_positive, first_positive + 1);
+  const auto first_positive =
+      std::ranges::find_if(summands, [](auto& s) { return s.multiple > 0; });
+  if (first_positive != summands.end())
+    std::rotate(summands.begin(), first_positive, first_positive + 1);
   Text sum = {"", Binding::kSum};
   for (const auto& [multiple, text] : summands) {
     const bool leads = sum.text.empty();
@@ -95,7 +99,8 @@ Text Print(Dim dim, const SymbolText& name) {
   }
   std::vector<Summand> remainders;
   while (const std::optional<Remainder> found = FindRemainder(dim)) {
-    remainders.push_back({found->multiple, PrintQuotient(found->dividend, " % ", found->divisor, name)});
+    remainders.push_back(
+        {found->multiple, PrintQuotient(found->dividend, " % ", found->divisor, name)});
     dim = found->rest;
   }
   std::vector<Summand> summands;
@@ -104,7 +109,8 @@ Text Print(Dim dim, const SymbolText& name) {
     summands.push_back({product.constant, PrintProduct(product.factors, name)});
     dim = 0;
   }
-  for (const Term& term : TermsOf(dim)) summands.push_back({term.coefficient, PrintAtom(*term.atom, name)});
+  for (const Term& term : TermsOf(dim))
+    summands.push_back({term.coefficient, PrintAtom(*term.atom, name)});
   summands.insert(summands.end(), remainders.begin(), remainders.end());
   if (dim.offset() != 0) summands.push_back({dim.offset(), {"", Binding::kPrimary}});
   return PrintSum(std::move(summands));

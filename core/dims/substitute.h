@@ -27,7 +27,8 @@ Dim Substitute(const Atom* atom, const ValueOf& value_of) {
   const Dim right = Substitute(atom->right, value_of);
   if (atom->kind == AtomKind::kMin) return Min(left, right);
   if (atom->kind == AtomKind::kMax) return Max(left, right);
-  const bool is_stale = left != atom->left || right != atom->right || RangeOf(DimOf(atom)).is_point();
+  const bool is_stale =
+      left != atom->left || right != atom->right || RangeOf(DimOf(atom)).is_point();
   return is_stale ? FloorDiv(left, right) : DimOf(atom);
 }
 

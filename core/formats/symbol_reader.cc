@@ -25,7 +25,7 @@ class SymbolReader {
   explicit SymbolReader(const File& file)
       : file_(file), symbol_(ParseSavedSymbol(file)), progress_(symbol_.nodes.size()) {}
 
-  Graph Read() {
+  SymbolFile Read() {
     graph_.shape_mode = symbol_.shape_mode;
     if (symbol_.version > kMxnetVersion) WarnOfVersion();
     const std::vector<uint32_t> order = OrderNodes();
@@ -43,7 +43,7 @@ class SymbolReader {
       AddNode(index);
     }
     for (const SavedEntry& head : symbol_.heads) graph_.outputs.push_back(ValueOf(head));
-    return std::move(graph_);
+    return {std::move(graph_), std::move(node_offsets_)};
   }
 
  private:
@@ -176,6 +176,7 @@ class SymbolReader {
     Node node{.name = std::move(saved.name), .operation = std::move(progress.operation)};
     for (const SavedEntry& input : saved.inputs) node.inputs.push_back(ValueOf(input));
     progress.id = graph_.Add(std::move(node));
+    node_offsets_.push_back(saved.offset);
   }
 
   ValueId ValueOf(const SavedEntry& entry) const {
@@ -220,13 +221,16 @@ class SymbolReader {
   SavedSymbol symbol_;
   std::vector<Progress> progress_;  // By position in the file.
   Graph graph_;
+  std::vector<uint32_t> node_offsets_;
   std::unordered_map<std::string, std::shared_ptr<const Operation>> operations_;
   std::string key_;  // Into `operations_`; kept for its capacity.
 };
 
 }  // namespace
 
-Graph ReadSymbolJson(const File& file) {
+Graph ReadSymbolJson(const File& file) { return ReadSymbolFile(file).graph; }
+
+SymbolFile ReadSymbolFile(const File& file) {
   if (KindOf(file.bytes) != FileKind::kJson) ThrowWrongKind(file, "a symbol JSON");
   return SymbolReader(file).Read();
 }

@@ -21,15 +21,8 @@ void SpellVariable(const Operation& variable, ShapeMode mode, SortedAttributes& 
     attributes["__dtype__"] = std::to_string(static_cast<int>(*variable.declared_dtype));
   }
   if (!variable.declared_shape) return;
-  const int64_t open = mode == ShapeMode::kClassic ? 0 : -1;
-  std::vector<int64_t> sizes;
-  bool has_names = false;
-  for (const DimSpec& dim : *variable.declared_shape) {
-    sizes.push_back(dim.is_constant() ? dim.size() : open);
-    has_names |= !dim.expression().empty();
-  }
-  attributes["__shape__"] = ToString(std::span<const int64_t>(sizes));
-  if (has_names) attributes[std::string(kNamedShapeAttribute)] = ToString(*variable.declared_shape);
+  for (auto& [name, value] : ShapeAttributes(*variable.declared_shape, mode))
+    attributes[name] = value;
 }
 
 void SpellOperator(const Node& node, SortedAttributes& attributes) {
@@ -92,6 +85,19 @@ void WriteNodes(JsonWriter& json, const Graph& graph) {
 }
 
 }  // namespace
+
+Attributes ShapeAttributes(const ShapeSpec& shape, ShapeMode mode) {
+  const int64_t open = mode == ShapeMode::kClassic ? 0 : -1;
+  std::vector<int64_t> sizes;
+  bool has_names = false;
+  for (const DimSpec& dim : shape) {
+    sizes.push_back(dim.is_constant() ? dim.size() : open);
+    has_names |= !dim.expression().empty();
+  }
+  Attributes attributes = {{"__shape__", ToString(std::span<const int64_t>(sizes))}};
+  if (has_names) attributes.push_back({std::string(kNamedShapeAttribute), ToString(shape)});
+  return attributes;
+}
 
 std::string WriteSymbolJson(const Graph& graph) {
   JsonWriter json;

@@ -30,10 +30,10 @@ struct TextEdit {
 // A change of one attribute that gets inference past a conflict.
 struct Fix {
   std::string node{};
-  uint32_t node_id = 0;  // Its position in the graph, since names may repeat.
+  uint32_t node_id = 0;     // Its position in the graph, since names may repeat.
   std::string attribute{};  // Or "op" for the operator, or "shape" for a variable's.
-  std::string value{};    // As Python would write it.
-  std::string message{};  // "set pad=(3, 0) on `b`"
+  std::string value{};      // As Python would write it.
+  std::string message{};    // "set pad=(3, 0) on `b`"
   std::shared_ptr<const Source> source{};
   std::vector<TextEdit> edits{};  // In source order; empty where there is no text to edit.
 };

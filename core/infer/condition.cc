@@ -12,7 +12,9 @@ constexpr Condition kFalse = {1, {0, 0}};
 std::optional<Range> Undivide(Range range, int64_t divisor) {
   const Range wide = range * Range{divisor, divisor} + Range{0, divisor - 1};
   const auto is_lost = [](int64_t before, int64_t after) {
-    const auto is_huge = [](int64_t x) { return x <= Range::kNoLow + 1 || x >= Range::kNoHigh - 1; };
+    const auto is_huge = [](int64_t x) {
+      return x <= Range::kNoLow + 1 || x >= Range::kNoHigh - 1;
+    };
     return is_huge(after) && !is_huge(before);
   };
   if (is_lost(range.low, wide.low) || is_lost(range.high, wide.high)) return std::nullopt;

@@ -46,8 +46,9 @@ std::optional<Staircase> StaircaseOf(Dim dim) {
     }
     const int64_t period = std::lcm(total.period, part.period);
     if (period > kMaxListed) return std::nullopt;
-    total = {period, CheckedAdd(CheckedMul(total.rise, period / total.period),
-                                CheckedMul(CheckedMul(part.rise, coefficient), period / part.period))};
+    total = {period,
+             CheckedAdd(CheckedMul(total.rise, period / total.period),
+                        CheckedMul(CheckedMul(part.rise, coefficient), period / part.period))};
   }
   return total;
 }
@@ -67,7 +68,8 @@ int64_t PeriodOf(const Clause& clause) {
 // Exact: each value of the first period starts a straight line.
 Range StaircaseHull(const Condition& condition, Staircase stairs, Range range) {
   Range hull = kEmpty;
-  for (int64_t start = range.low; start < range.low + stairs.period && start <= range.high; ++start) {
+  for (int64_t start = range.low; start < range.low + stairs.period && start <= range.high;
+       ++start) {
     const Range steps =
         Intersect(Preimage(condition.range, stairs.rise, ValueAt(condition.dim, start)),
                   Preimage(range, stairs.period, start));
@@ -116,8 +118,8 @@ Range Hull(const Clause& clause, SymbolId symbol, Range range) {
     const std::optional<Staircase> stairs =
         SymbolsOf(condition.dim).size() == 1 ? StaircaseOf(condition.dim) : std::nullopt;
     if (stairs && stairs->rise == 0) return range;
-    hull = Join(hull, stairs ? StaircaseHull(condition, *stairs, range)
-                             : Shave(condition, symbol, range));
+    hull = Join(
+        hull, stairs ? StaircaseHull(condition, *stairs, range) : Shave(condition, symbol, range));
   }
   return hull;
 }
@@ -146,8 +148,9 @@ bool HoldsThroughout(const Clause& clause, Range range) {
   return std::ranges::any_of(clause, [&](const Condition& condition) {
     const std::optional<Staircase> stairs = StaircaseOf(condition.dim);
     if (!stairs) return false;
-    const bool stays = stairs->rise == 0 || (stairs->rise > 0 ? condition.range.high == Range::kNoHigh
-                                                              : condition.range.low == Range::kNoLow);
+    const bool stays =
+        stairs->rise == 0 || (stairs->rise > 0 ? condition.range.high == Range::kNoHigh
+                                               : condition.range.low == Range::kNoLow);
     return stays && holds_for_first({condition}, stairs->period);
   });
 }

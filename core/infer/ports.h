@@ -20,7 +20,9 @@ class Ports {
   int input_count() const { return static_cast<int>(node_.inputs.size()); }
   int output_count() const { return static_cast<int>(node_.output_count()); }
   Port Input(int index = 0) const { return {node_.inputs[index], index}; }
-  Port At(int slot) const { return slot < input_count() ? Input(slot) : Output(slot - input_count()); }
+  Port At(int slot) const {
+    return slot < input_count() ? Input(slot) : Output(slot - input_count());
+  }
   // The operator must have declared this input, and with these attributes.
   Port Input(std::string_view name) const;
   Port Output(int index = 0) const { return {node_.first_output + index, input_count() + index}; }

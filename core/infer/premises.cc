@@ -26,7 +26,8 @@ class CallersWord {
   // Of several, the last one given.
   const T* About(ValueId value) {
     const T* word = nullptr;
-    while (next_ < entries_.size() && entries_[next_].first == value) word = entries_[next_++].second;
+    while (next_ < entries_.size() && entries_[next_].first == value)
+      word = entries_[next_++].second;
     return word;
   }
 
@@ -53,7 +54,8 @@ Premises GatherPremises(const Graph& graph, const Given& given) {
     const Operation& operation = *node.operation;
     const Tensor* const saved = SavedFor(node, given.params);
 
-    if (const ShapeSpec* const spec = shapes.About(value); spec && (has_scalars || !spec->empty())) {
+    if (const ShapeSpec* const spec = shapes.About(value);
+        spec && (has_scalars || !spec->empty())) {
       premises.shapes.push_back({value, Witness::kCaller, spec, {}});
     } else if (saved != nullptr && (has_scalars || !saved->shape().empty())) {
       premises.shapes.push_back({value, Witness::kParams, nullptr, saved->shape()});

@@ -61,9 +61,9 @@ void ShapeSolver::Solve() {
     if (known_.sizes.has_bindings_to_propagate()) Propagate(false);
   }
   RunToFixedPoint();
-AssumeSizesOfFoundAxes();
-ApplyDefaults();
-std::ranges::sort(failures_, {}, &Failure::node);
+  AssumeSizesOfFoundAxes();
+  ApplyDefaults();
+  std::ranges::sort(failures_, {}, &Failure::node);
 }
 
 void ShapeSolver::AssumeVariables() {
@@ -126,10 +126,12 @@ void ShapeSolver::AssumeSizesOfFoundAxes() {
       const Dim dim = known_.shapes.DimsOf(node.first_output)[axis];
       if (dim.is_constant() && dim != ShapeStore::kBlank) continue;
       const std::string name = NameForDim(node.name, axis);
-      const auto given = std::ranges::find(premises_.sizes, name, [](auto& entry) -> auto& { return entry.first; });
+      const auto given = std::ranges::find(premises_.sizes, name,
+                                           [](auto& entry) -> auto& { return entry.first; });
       if (given == premises_.sizes.end()) continue;
       Attempt(id, [&](SolvingRelations& relations) {
-        relations.EqualAt(relations.Output(), axis, given->second, "needs size {0} on axis {2}, but is given {1}");
+        relations.EqualAt(relations.Output(), axis, given->second,
+                          "needs size {0} on axis {2}, but is given {1}");
       });
     }
   }

@@ -40,8 +40,8 @@ class ShapeSolver {
   void AssumeVariables();
   void Assume(const ShapePremise& premise, bool is_input);
   void AssumeSizesOfFoundAxes();
-Dim OpenSize(const Node& variable, int axis);
-Dim SizeFrom(const DimSpec& spec, const Node& node);
+  Dim OpenSize(const Node& variable, int axis);
+  Dim SizeFrom(const DimSpec& spec, const Node& node);
   const Rule& RuleOf(NodeId node);
   void Run(NodeId node);
   // Runs `statements` for the node, and records it as failed where they cannot hold.

@@ -24,7 +24,8 @@ class ShapeStore {
   }
   // Empty without a rank. Valid until the next `SetRank`.
   std::span<Dim> DimsOf(ValueId value) {
-    return {dims_.data() + values_[value].first_dim, static_cast<size_t>(RankOf(value).value_or(0))};
+    return {dims_.data() + values_[value].first_dim,
+            static_cast<size_t>(RankOf(value).value_or(0))};
   }
   uint32_t FirstDimOf(ValueId value) const { return values_[value].first_dim; }
   std::vector<Dim>& all_dims() { return dims_; }

@@ -18,17 +18,21 @@ std::string NameForDim(std::string_view tensor, int axis) {
 }
 
 std::string SizeNames::UnusedName(std::string name) const {
-  while (pool->HasName(name) || known_.pool.HasName(name)) name += "_" + std::to_string(facts.size());
+  while (pool->HasName(name) || known_.pool.HasName(name))
+    name += "_" + std::to_string(facts.size());
   return name;
 }
 
 SizeNames::SizeNames(const Graph& graph, Knowledge& knowledge) : graph_(graph), known_(knowledge) {
   if (known_.pool.symbol_count() == 0) return;
   shown_.resize(known_.pool.symbol_count());
-  natural_ranges.resize(shown_.size(), {graph.shape_mode == ShapeMode::kClassic ? 1 : 0, Range::kNoHigh});
+  natural_ranges.resize(shown_.size(),
+                        {graph.shape_mode == ShapeMode::kClassic ? 1 : 0, Range::kNoHigh});
   is_definition.resize(known_.sizes.waiting().size());
   NameOwnSymbols();
-  const auto lacks_name = [&](SymbolId symbol) { return !shown_[symbol] && !known_.sizes.IsBound(symbol); };
+  const auto lacks_name = [&](SymbolId symbol) {
+    return !shown_[symbol] && !known_.sizes.IsBound(symbol);
+  };
   bool any_lacks_name = false;
   for (SymbolId symbol = 0; symbol < shown_.size(); ++symbol) any_lacks_name |= lacks_name(symbol);
   if (any_lacks_name) {

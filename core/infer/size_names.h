@@ -17,7 +17,6 @@ namespace shapewright {
 // "data_0": a Python identifier.
 std::string NameForDim(std::string_view tensor, int axis);
 
-
 // Puts the solver's symbols, many of which are its own devices, in the user's terms. Shown dims
 // live in a pool of their own, in which every symbol has a name.
 class SizeNames {
@@ -51,7 +50,8 @@ class SizeNames {
   std::vector<Definition> definitions;
   // Named sizes that turned out to be a number or an expression in others.
   std::vector<std::pair<std::string, Dim>> bound_names;
-  // The waiting clauses that became definitions, by index, and the range that each symbol has anyway.
+  // The waiting clauses that became definitions, by index, and the range that each symbol has
+  // anyway.
   std::vector<bool> is_definition;
   std::vector<Range> natural_ranges;
 
@@ -60,7 +60,7 @@ class SizeNames {
   std::optional<SymbolId> NamelessIn(Dim resolved) const;
   void Name(SymbolId symbol, Dim resolved, std::string name, Facts about);
   std::string UnusedName(std::string name) const;
-void NameOwnSymbols();
+  void NameOwnSymbols();
   void NameDims(bool of_variables);
   void Define();
 
@@ -68,7 +68,7 @@ void NameOwnSymbols();
   Knowledge& known_;
   std::vector<std::optional<Shown>> shown_;  // By the solver's symbol.
   std::vector<SymbolId> in_order_;
-  std::vector<std::optional<Dim>> by_sum_;   // What Show has worked out.
+  std::vector<std::optional<Dim>> by_sum_;  // What Show has worked out.
 };
 
 }  // namespace shapewright

@@ -6,7 +6,8 @@
 #include "core/dims/polynomial.h"
 #include "core/dims/substitute.h"
 
-// The solver's store: bindings, ranges and waiting clauses. size_tactics.cc reduces a clause to them.
+// The solver's store: bindings, ranges and waiting clauses. size_tactics.cc reduces a clause to
+// them.
 namespace shapewright {
 namespace {
 
@@ -113,7 +114,8 @@ std::optional<bool> SizeSolver::DecideNormal(const Condition& condition) const {
   return std::nullopt;
 }
 
-std::optional<bool> SizeSolver::Decide(const Condition& condition, std::optional<uint32_t> listener) {
+std::optional<bool> SizeSolver::Decide(const Condition& condition,
+                                       std::optional<uint32_t> listener) {
   const Condition normal = Normalize({Simplify(condition.dim), condition.range});
   if (const std::optional<bool> truth = DecideNormal(normal)) return truth;
   if (listener) {
@@ -191,7 +193,8 @@ SizeSolver::News SizeSolver::Propagate(bool thoroughly) {
   };
   while (!bound_.empty() || !unbound_.empty() || (thoroughly && !narrowed_.empty())) {
     for (Waiting& work : std::exchange(unbound_, {})) retry(std::move(work));
-    for (const SymbolId symbol : std::exchange(bound_.empty() && thoroughly ? narrowed_ : bound_, {})) {
+    for (const SymbolId symbol :
+         std::exchange(bound_.empty() && thoroughly ? narrowed_ : bound_, {})) {
       symbols_[symbol].is_narrowed = false;
       for (const Watcher watcher : std::exchange(symbols_[symbol].watchers, {})) {
         if (watcher.is_listener) {

@@ -50,7 +50,9 @@ class SizeSolver {
   bool IsBound(SymbolId symbol) const;
 
   // The dim in terms of symbols that are not bound.
-  Dim Resolve(Dim dim) { return dim.is_constant() || !has_news_for_dims_ ? dim : ResolveSymbolic(dim); }
+  Dim Resolve(Dim dim) {
+    return dim.is_constant() || !has_news_for_dims_ ? dim : ResolveSymbolic(dim);
+  }
   // As Resolve, and shortened with the help of waiting equations.
   Dim Simplify(Dim dim) { return equations_.empty() ? Resolve(dim) : Reduce(Resolve(dim)); }
 

@@ -136,7 +136,8 @@ std::optional<bool> SizeSolver::SplitExtremum(const Waiting& work) {
 
 std::optional<bool> SizeSolver::NarrowSymbols(Waiting& work) {
   const SymbolIds symbols = SymbolsOf(work.clause);
-  if (work.narrowings == kMaxNarrowings || symbols.size() > kMostSymbolsNarrowed) return std::nullopt;
+  if (work.narrowings == kMaxNarrowings || symbols.size() > kMostSymbolsNarrowed)
+    return std::nullopt;
   for (const SymbolId symbol : symbols) {
     const Range range = pool_.RangeOf(symbol);
     const Range hull = Hull(work.clause, symbol, range);
@@ -170,7 +171,8 @@ std::optional<bool> SizeSolver::Sieve(const Clause& clause, SymbolId symbol) {
   if (modulus <= 1) return std::nullopt;
   const int64_t residue = CheckedMod(values.front(), modulus);
   const Range steps = Preimage(range, modulus, residue);
-  Bind(symbol, (steps.is_point() ? steps.low : AddSymbol(KindOf(symbol), steps)) * modulus + residue);
+  Bind(symbol,
+       (steps.is_point() ? steps.low : AddSymbol(KindOf(symbol), steps)) * modulus + residue);
   return true;
 }
 

@@ -72,7 +72,8 @@ void TypeSolver::SettleDeferred() {
       std::optional<DType>& source = dtypes_[RootOf(*step.from)];
       // Saved float64 statistics say more of the data than the default does.
       const std::optional<DType> result = TypeOf(step.port.value);
-      if (!source) source = result && step.derive && step.derive(*result) == *result ? *result : dtype;
+      if (!source)
+        source = result && step.derive && step.derive(*result) == *result ? *result : dtype;
       dtype = step.derive ? step.derive(*source) : *source;
     }
     Assign(step.port, dtype);

@@ -27,14 +27,12 @@ Binder::Binder(Model model, std::shared_ptr<Backend> backend, BindOptions option
 }
 
 Executor Binder::Bind(const Built& built) {
-  if (built.conflict) throw Conflict(*built.conflict);
+  if (built.conflict) ThrowIfConflict(model_.Analyze(built).inference);
   if (!graph_ || !IsSameGraph(*graph_, *built.graph)) UseGraph(built);
   try {
     return network_->Bind(built.given);
   } catch (const Conflict&) {
-    if (built.given.params != nullptr) {
-      CheckWeightShapes(*built.graph, built.given, model_.params_name());
-    }
+    ThrowIfConflict(model_.Analyze(built).inference);  // With its causes and fixes.
     throw;
   }
 }

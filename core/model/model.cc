@@ -4,16 +4,30 @@
 
 #include "core/formats/file_kind.h"
 #include "core/formats/params.h"
+#include "core/formats/symbol_edits.h"
 #include "core/formats/symbol_json.h"
+#include "core/infer/explain/explain.h"
 #include "core/model/weight_checks.h"
+#include "core/ops/mxnet/remedies.h"
 #include "core/script/script.h"
+#include "core/symbol/scope.h"
 
 namespace shapewright {
 
 struct Model::Contents {
-  std::shared_ptr<const Graph> graph;  // Either this or `script`.
-  std::shared_ptr<const Source> script;
+  void SetText(const File& file, bool is_script) {
+    if (is_script) {
+      script = std::make_shared<const Source>(file.name, std::string(file.bytes));
+      return;
+    }
+    symbol = std::make_shared<const SymbolFile>(ReadSymbolFile(file));
+    symbol_text = file.owner ? file : File::Holding(file.name, std::string(file.bytes));
+  }
+
+  std::shared_ptr<const Source> script;  // Either this or `symbol`.
   ScriptOptions script_options;
+  std::shared_ptr<const SymbolFile> symbol;
+  File symbol_text;
   TensorMap params;
   std::string params_name;
   bool has_params = false;
@@ -38,7 +52,7 @@ Built BuildFromScript(const std::shared_ptr<const Source>& script, const ScriptO
   auto graph = std::make_shared<Graph>(std::move(result.graph).value_or(Graph()));
   graph->warnings.insert(graph->warnings.begin(), result.warnings.begin(), result.warnings.end());
   return {std::move(graph), std::move(result.given), std::move(result.printed),
-          std::move(result.error)};
+          std::move(result.error), options.given};
 }
 
 // Some checkpoints hold the last batch's labels, which would pin the batch size.
@@ -48,27 +62,38 @@ void DropLabels(const Graph& graph, TensorMap& params) {
   }
 }
 
+// A script that stopped at a conflict gave only a part of its network. Once edited it gives more,
+// whose own conflicts are not the edit's fault. Gives the same part of that, where it can be found.
+Graph PartLike(const Graph& part, Graph whole) {
+  std::vector<std::string> names;
+  for (const ValueId output : part.outputs) names.push_back(part.NameOf(output));
+  std::vector<ValueId> outputs;
+  for (const auto& found :
+       FindValues(whole, std::vector<std::string_view>(names.begin(), names.end()))) {
+    if (found.size() != 1) return whole;
+    outputs.push_back(found[0]);
+  }
+  whole.outputs = std::move(outputs);
+  return Scope().Import(whole).ToGraph();
+}
+
 }  // namespace
 
 Model Model::Open(const File& file, const OpenOptions& options) {
-  auto contents = std::make_shared<Contents>();
   const FileKind kind = KindOf(file.bytes);
-  if (kind == FileKind::kScript) {
-    contents->script = std::make_shared<const Source>(file.name, std::string(file.bytes));
-    contents->script_options = {
-        .call = options.call, .runner = options.runner, .seed = options.seed};
-  } else if (kind != FileKind::kJson) {
-    ThrowWrongKind(file, "a symbol JSON or a script");
-  } else if (!options.call.empty()) {
+  const bool is_script = kind == FileKind::kScript;
+  if (!is_script && kind != FileKind::kJson) ThrowWrongKind(file, "a symbol JSON or a script");
+  if (!is_script && !options.call.empty()) {
     throw Error("bad-option", file.name + ": this is a symbol JSON, so there is nothing to call");
-  } else {
-    contents->graph = std::make_shared<const Graph>(ReadSymbolJson(file));
   }
+  auto contents = std::make_shared<Contents>();
+  contents->SetText(file, is_script);
+  contents->script_options = {.call = options.call, .runner = options.runner, .seed = options.seed};
   if (options.params) {
     contents->params = ReadParams(*options.params);
     contents->params_name = options.params->name;
     contents->has_params = true;
-    if (contents->graph) DropLabels(*contents->graph, contents->params);
+    if (!is_script) DropLabels(contents->symbol->graph, contents->params);
   }
   return Model(std::move(contents));
 }
@@ -79,7 +104,7 @@ const std::string& Model::params_name() const { return contents_->params_name; }
 
 Built Model::Build(Given given) const {
   given.params = contents_->has_params ? &contents_->params : nullptr;
-  if (contents_->graph) return {contents_->graph, std::move(given)};
+  if (const auto& symbol = contents_->symbol) return {{symbol, &symbol->graph}, std::move(given)};
   ScriptOptions options = contents_->script_options;
   options.given = std::move(given);
   return BuildFromScript(contents_->script, options);
@@ -90,7 +115,11 @@ Analysis Model::Analyze(const Built& built) const {
   const bool checks_names = built.given.params != nullptr && !built.conflict;
   std::optional<Diagnostic> missing;
   if (checks_names) missing = CheckWeightNames(*built.graph, built.given, params_name());
-  Inference inference = shapewright::Infer(*built.graph, built.given);
+  const auto rebuild = [&](const Fix& fix) { return Rebuild(built, fix); };
+  Inference inference = Diagnose(*built.graph, built.given, mxnet::OperatorRemedies(), rebuild);
+  if (contents_->symbol) {
+    AddSymbolEdits(contents_->symbol_text, *contents_->symbol, built.given, inference.errors);
+  }
   if (missing) inference.warnings.push_back(std::move(*missing));
   if (built.given.params != nullptr && !inference.errors.empty()) {
     CheckWeightShapes(*built.graph, built.given, params_name());
@@ -100,6 +129,37 @@ Analysis Model::Analyze(const Built& built) const {
     inference.complete = false;
   }
   return {built.graph, WithoutInputs(params(), built.given), std::move(inference), built.printed};
+}
+
+std::optional<Graph> Model::Rebuild(const Built& built, const Fix& fix) const {
+  try {
+    const Built again = Edited(fix).Build(built.asked);
+    if (built.conflict) return PartLike(*built.graph, *again.graph);
+    if (!again.conflict) return *again.graph;
+  } catch (const Error&) {
+    // The edit breaks the script.
+  }
+  return std::nullopt;
+}
+
+std::string_view Model::text() const {
+  return contents_->script ? std::string_view(contents_->script->text())
+                           : contents_->symbol_text.bytes;
+}
+
+bool Model::CanEdit(const Fix& fix) const {
+  return !fix.edits.empty() && (contents_->symbol || fix.source == contents_->script);
+}
+
+Model Model::Edited(const Fix& fix) const {
+  auto contents = std::make_shared<Contents>(*contents_);
+  if (CanEdit(fix)) {
+    contents->SetText(File::Holding(fix.source->name(), ApplyEdits(fix)),
+                      contents->script != nullptr);
+  } else if (!fix.edits.empty()) {
+    contents->script_options.call = ApplyEdits(fix);
+  }
+  return Model(std::move(contents));
 }
 
 std::string Analysis::Table(Colour colour) const {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -45,6 +46,7 @@ struct Built {
   Given given;                         // What to infer the graph with, the weights included.
   std::string printed{};
   std::optional<Diagnostic> conflict{};  // One that stopped the script.
+  Given asked{};                         // What the script was run with.
 };
 
 // A model at some input shapes, and its reports.
@@ -74,14 +76,23 @@ class Model {
   // this model.
   Built Build(Given given = {}) const;
 
-  // Conflicts are returned, in `inference.errors`. Weights that fit the graph at no input shape are
-  // bad input, and missing ones are a warning.
+  // Conflicts are returned in `inference.errors`, with their causes and fixes. Weights that fit the
+  // graph at no input shape are bad input, and missing ones are a warning.
   Analysis Infer(Given given = {}) const { return Analyze(Build(std::move(given))); }
   Analysis Analyze(const Built& built) const;
+
+  // The text of the script or the symbol JSON.
+  std::string_view text() const;
+  // Whether the fix has edits, and they are to that text and not to the call.
+  bool CanEdit(const Fix& fix) const;
+  // The model with a fix's edits made, to its text or its call.
+  Model Edited(const Fix& fix) const;
 
  private:
   struct Contents;
   explicit Model(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+
+  std::optional<Graph> Rebuild(const Built& built, const Fix& fix) const;
 
   std::shared_ptr<const Contents> contents_;
 };

@@ -22,7 +22,8 @@ class DeclaredRule : public Rule {
   std::unique_ptr<Rule> With(const Attributes& attributes, DimPool& pool) const final;
 
   const DeclaredRule* prototype = this;  // The registered rule, whose fields hold the defaults.
-  std::shared_ptr<DimPool> own_pool;  // Of the named sizes in its fields, until `With` replaces them.
+  std::shared_ptr<DimPool>
+      own_pool;  // Of the named sizes in its fields, until `With` replaces them.
 };
 
 // The operators of one dialect: their schemas and their shape and type rules.

@@ -24,7 +24,9 @@ struct Spellings {
 // In the order of Arithmetic.
 constexpr std::array<Spellings, 15> kSpellings = {{
     {{"elemwise_add", "_plus"}, {"_plus_scalar", "_plusscalar"}, {"_plus_scalar", "_plusscalar"}},
-    {{"elemwise_sub", "_minus"}, {"_minus_scalar", "_minusscalar"}, {"_rminus_scalar", "_rminusscalar"}},
+    {{"elemwise_sub", "_minus"},
+     {"_minus_scalar", "_minusscalar"},
+     {"_rminus_scalar", "_rminusscalar"}},
     {{"elemwise_mul", "_mul"}, {"_mul_scalar", "_mulscalar"}, {"_mul_scalar", "_mulscalar"}},
     {{"elemwise_div", "_div"}, {"_div_scalar", "_divscalar"}, {"_rdiv_scalar", "_rdivscalar"}},
     {{"_mod"}, {"_mod_scalar", "_modscalar"}, {"_rmod_scalar", "_rmodscalar"}},

@@ -43,7 +43,8 @@ std::string NameFor(const Call& call, ScopeState::Names& names) {
 bool CheckDeclared(const OperatorInfo& info, const Attributes& attributes) {
   for (const std::string& name : UndeclaredAttributes(info, attributes)) {
     if (StoredKey(name) != name) continue;
-    if (info.attributes.empty() && std::ranges::find(info.inputs, name) == info.inputs.end()) return true;
+    if (info.attributes.empty() && std::ranges::find(info.inputs, name) == info.inputs.end())
+      return true;
     std::vector<std::string_view> known = info.inputs;
     if (std::ranges::find(known, name) != known.end()) {
       throw Error("bad-inputs", fmt::format("needs a symbol for `{}`", name));
@@ -56,21 +57,29 @@ bool CheckDeclared(const OperatorInfo& info, const Attributes& attributes) {
 }
 
 ScopeState::Configured& Configure(ScopeState& state, const Registry::Entry* entry,
-                                  const std::string& op, Attributes attributes, size_t input_count) {
+                                  const std::string& op, Attributes attributes,
+                                  size_t input_count) {
   std::string key = op + '\0' + std::to_string(input_count);
   for (const auto& [name, value] : attributes) {
-    key.append(1, '\0').append(name).append(1, '\0').append(std::to_string(value.size())).append(value);
+    key.append(1, '\0')
+        .append(name)
+        .append(1, '\0')
+        .append(std::to_string(value.size()))
+        .append(value);
   }
-  if (const auto found = state.configured.find(key); found != state.configured.end()) return found->second;
+  if (const auto found = state.configured.find(key); found != state.configured.end())
+    return found->second;
   ScopeState::Configured configured;
-  configured.operation = entry != nullptr ? Instantiate(*entry, std::move(attributes), input_count)
-                                          : UnknownOperation(op, std::move(attributes), input_count, 1);
+  configured.operation = entry != nullptr
+                             ? Instantiate(*entry, std::move(attributes), input_count)
+                             : UnknownOperation(op, std::move(attributes), input_count, 1);
   if (state.configured.size() == kMostConfigured) state.configured.clear();
   return state.configured[std::move(key)] = std::move(configured);
 }
 
 // As in MXNet, it carries a copy of its operator's attributes, `__lr_mult__` among them.
-const std::shared_ptr<const Operation>& VariableFor(ScopeState::Configured& configured, size_t slot) {
+const std::shared_ptr<const Operation>& VariableFor(ScopeState::Configured& configured,
+                                                    size_t slot) {
   const Operation& operation = *configured.operation;
   configured.variables.resize(operation.inputs.size());
   if (!configured.variables[slot]) {
@@ -81,7 +90,8 @@ const std::shared_ptr<const Operation>& VariableFor(ScopeState::Configured& conf
         attributes.push_back({"__init__", std::string(initializer)});
       }
     }
-    configured.variables[slot] = mxnet::VariableOperation(std::move(attributes), ShapeMode::kClassic);
+    configured.variables[slot] =
+        mxnet::VariableOperation(std::move(attributes), ShapeMode::kClassic);
   }
   return configured.variables[slot];
 }
@@ -89,28 +99,33 @@ const std::shared_ptr<const Operation>& VariableFor(ScopeState::Configured& conf
 // The symbol for each of the operation's inputs; null where the call leaves one out.
 std::vector<const Symbol*> MatchInputs(const Call& call, const Operation& operation) {
   if (call.inputs.size() > operation.inputs.size()) {
-    throw Error("bad-inputs", fmt::format("gets {} inputs, but {} takes {} here", call.inputs.size(),
-                                          operation.op, operation.inputs.size()));
+    throw Error("bad-inputs",
+                fmt::format("gets {} inputs, but {} takes {} here", call.inputs.size(),
+                            operation.op, operation.inputs.size()));
   }
   std::vector<const Symbol*> inputs(operation.inputs.size());
   size_t next = 0;
   for (const Symbol& symbol : call.inputs) inputs[next++] = &symbol;
   for (const auto& [name, symbol] : call.named_inputs) {
-    size_t slot = std::ranges::find(operation.inputs, name, &InputSlot::name) - operation.inputs.begin();
+    size_t slot =
+        std::ranges::find(operation.inputs, name, &InputSlot::name) - operation.inputs.begin();
     if (!operation.rule) slot = next++;
     if (slot >= inputs.size()) {
       std::string listed;
-      for (const InputSlot& input : operation.inputs) listed += (listed.empty() ? "" : ", ") + input.name;
-      throw Error("bad-inputs", fmt::format("has no input called `{}`; with these attributes it takes {}",
-                                            name, listed.empty() ? "none" : listed));
+      for (const InputSlot& input : operation.inputs)
+        listed += (listed.empty() ? "" : ", ") + input.name;
+      throw Error("bad-inputs",
+                  fmt::format("has no input called `{}`; with these attributes it takes {}", name,
+                              listed.empty() ? "none" : listed));
     }
     if (inputs[slot] != nullptr) throw Error("bad-inputs", fmt::format("gets `{}` twice", name));
     inputs[slot] = &symbol;
   }
   for (size_t slot = 0; slot < inputs.size(); ++slot) {
     if (inputs[slot] == nullptr || inputs[slot]->output_count() == 1) continue;
-    throw Error("bad-inputs", fmt::format("gets a symbol with {} outputs as its `{}`; pick one of them",
-                                          inputs[slot]->output_count(), operation.inputs[slot].name));
+    throw Error("bad-inputs",
+                fmt::format("gets a symbol with {} outputs as its `{}`; pick one of them",
+                            inputs[slot]->output_count(), operation.inputs[slot].name));
   }
   return inputs;
 }
@@ -125,7 +140,9 @@ std::shared_ptr<SymbolNode> NewNode(ScopeState& state, std::string name,
   return node;
 }
 
-Location PlaceOf(const ScopeState& state) { return state.origin ? state.origin->location : Location(); }
+Location PlaceOf(const ScopeState& state) {
+  return state.origin ? state.origin->location : Location();
+}
 
 }  // namespace
 
@@ -133,9 +150,12 @@ Keyword::Keyword(std::string key, std::string text) : Attribute{std::move(key), 
 Keyword::Keyword(std::string key, const char* text) : Attribute{std::move(key), text} {}
 Keyword::Keyword(std::string key, bool flag) : Attribute{std::move(key), flag ? "True" : "False"} {}
 Keyword::Keyword(std::string key, int number) : Attribute{std::move(key), std::to_string(number)} {}
-Keyword::Keyword(std::string key, int64_t number) : Attribute{std::move(key), std::to_string(number)} {}
-Keyword::Keyword(std::string key, double number) : Attribute{std::move(key), fmt::format("{}", number)} {}
-Keyword::Keyword(std::string key, std::initializer_list<TupleItem> tuple) : Attribute{std::move(key), "("} {
+Keyword::Keyword(std::string key, int64_t number)
+    : Attribute{std::move(key), std::to_string(number)} {}
+Keyword::Keyword(std::string key, double number)
+    : Attribute{std::move(key), fmt::format("{}", number)} {}
+Keyword::Keyword(std::string key, std::initializer_list<TupleItem> tuple)
+    : Attribute{std::move(key), "("} {
   for (const TupleItem& item : tuple) value += (value.size() > 1 ? ", " : "") + item.text;
   value += tuple.size() == 1 ? ",)" : ")";
 }
@@ -167,7 +187,8 @@ Symbol Scope::Apply(Call call) {
   const Registry::Entry* const entry = mxnet::Operators().Find(call.op);
   if (entry == nullptr && call.op != "Custom") {
     throw Error("unknown-operator",
-                fmt::format("there is no operator called `{}`{}", call.op, mxnet::Operators().Suggest(call.op)),
+                fmt::format("there is no operator called `{}`{}", call.op,
+                            mxnet::Operators().Suggest(call.op)),
                 PlaceOf(*state_));
   }
   const std::string name = NameFor(call, state_->names.back());
@@ -190,7 +211,8 @@ Symbol Scope::Apply(Call call) {
         continue;
       }
       std::string variable = name + "_" + operation.inputs[slot].name;
-      node->inputs.push_back({NewNode(*state_, std::move(variable), VariableFor(configured, slot)), 0});
+      node->inputs.push_back(
+          {NewNode(*state_, std::move(variable), VariableFor(configured, slot)), 0});
     }
     std::vector<SymbolOutput> outputs;
     for (uint32_t i = 0; i < operation.output_suffixes.size(); ++i) outputs.push_back({node, i});
@@ -241,7 +263,9 @@ void Scope::PopAttributes() {
   if (state_->attributes.size() > 1) state_->attributes.pop_back();
 }
 
-void Scope::SetOrigin(std::shared_ptr<const CallSite> origin) { state_->origin = std::move(origin); }
+void Scope::SetOrigin(std::shared_ptr<const CallSite> origin) {
+  state_->origin = std::move(origin);
+}
 
 size_t Scope::node_count() const { return state_->node_count; }
 

@@ -27,7 +27,9 @@ std::vector<std::string> VariableNames(const Graph& graph, bool (*is_wanted)(Rol
 
 // Null where the outputs come from several.
 SymbolNode* OnlyNode(std::span<const SymbolOutput> outputs) {
-  const auto is_of_first = [&](const SymbolOutput& output) { return output.node == outputs[0].node; };
+  const auto is_of_first = [&](const SymbolOutput& output) {
+    return output.node == outputs[0].node;
+  };
   return std::ranges::all_of(outputs, is_of_first) ? outputs[0].node.get() : nullptr;
 }
 
@@ -47,8 +49,9 @@ void WarnOfIgnoredAttributes(const Node& node, std::vector<Diagnostic>& warnings
   const Operation& operation = *node.operation;
   const OperatorInfo& info = mxnet::Operators().Find(operation.op)->info;
   for (const std::string& name : UndeclaredAttributes(info, operation.attributes)) {
-    warnings.push_back(DiagnosticAt(node, "ignored-attribute",
-                                    fmt::format("ignores `{}`: {} has no attributes", name, info.name)));
+    warnings.push_back(
+        DiagnosticAt(node, "ignored-attribute",
+                     fmt::format("ignores `{}`: {} has no attributes", name, info.name)));
     warnings.back().severity = Severity::kWarning;
   }
 }
@@ -74,8 +77,8 @@ std::optional<std::string> Symbol::name() const {
 
 Symbol Symbol::operator[](size_t index) const {
   if (index >= outputs_.size()) {
-    throw Error("bad-index", fmt::format("there is no output {}: the symbol has {}", index,
-                                         outputs_.size()));
+    throw Error("bad-index",
+                fmt::format("there is no output {}: the symbol has {}", index, outputs_.size()));
   }
   return {scope_, {outputs_[index]}};
 }
@@ -89,8 +92,9 @@ Symbol Symbol::operator[](std::string_view output_name) const {
   if (count == 1) return (*this)[std::ranges::find(names, output_name) - names.begin()];
   const std::string completed = std::string(output_name) + "_output";
   const bool lacks_suffix = std::ranges::find(names, completed) != names.end();
-  throw Error("unknown-tensor", fmt::format("the symbol has no output called `{}`{}", output_name,
-                                            DidYouMean(lacks_suffix ? completed : output_name, names)));
+  throw Error("unknown-tensor",
+              fmt::format("the symbol has no output called `{}`{}", output_name,
+                          DidYouMean(lacks_suffix ? completed : output_name, names)));
 }
 
 std::vector<std::string> Symbol::ListArguments() const {
@@ -141,7 +145,9 @@ std::optional<std::string> Symbol::Attr(std::string_view key) const {
   return value == nullptr ? std::nullopt : std::optional(*value);
 }
 
-Attributes Symbol::ListAttr() const { return WithPlainKeys(outputs_[0].node->operation->attributes); }
+Attributes Symbol::ListAttr() const {
+  return WithPlainKeys(outputs_[0].node->operation->attributes);
+}
 
 std::vector<std::pair<std::string, Attributes>> Symbol::AttrDict() const {
   const NodeOrder order(outputs_);
@@ -164,13 +170,16 @@ void Symbol::SetAttr(std::string_view key, std::string value) {
     if (old.is_variable()) {
       changed = mxnet::VariableOperation(std::move(attributes), node->shape_mode);
     } else if (old.rule) {
-      changed = Instantiate(*mxnet::Operators().Find(old.op), std::move(attributes), old.inputs.size());
+      changed =
+          Instantiate(*mxnet::Operators().Find(old.op), std::move(attributes), old.inputs.size());
     } else {
       changed = UnknownOperation(old.op, std::move(attributes), old.inputs.size(),
                                  old.output_suffixes.size());
     }
-    if (changed->inputs.size() != old.inputs.size() || changed->output_suffixes != old.output_suffixes) {
-      throw Error("bad-attribute", fmt::format("would have other inputs or outputs with that `{}`", key));
+    if (changed->inputs.size() != old.inputs.size() ||
+        changed->output_suffixes != old.output_suffixes) {
+      throw Error("bad-attribute",
+                  fmt::format("would have other inputs or outputs with that `{}`", key));
     }
   } catch (const Error& error) {
     throw AtNode(error, node->name);
@@ -184,8 +193,8 @@ Symbol Symbol::Compose(std::span<const std::pair<std::string, Symbol>> replaceme
   const std::vector<std::string> inputs = ListInputs();
   for (const auto& [variable, symbol] : replacements) {
     if (std::ranges::find(inputs, variable) == inputs.end()) {
-      throw Error("unknown-tensor", fmt::format("the symbol has no variable called `{}`{}", variable,
-                                                DidYouMean(variable, inputs)));
+      throw Error("unknown-tensor", fmt::format("the symbol has no variable called `{}`{}",
+                                                variable, DidYouMean(variable, inputs)));
     }
     if (symbol.output_count() != 1) {
       throw Error("bad-inputs", fmt::format("`{}` cannot be replaced by a symbol with {} outputs",
@@ -200,7 +209,8 @@ Symbol Symbol::Compose(std::span<const std::pair<std::string, Symbol>> replaceme
     return SymbolOutput{copy.node, copy.index + output.index};
   };
   for (const auto* node : order.nodes()) {
-    const auto found = (*node)->operation->is_variable() ? by_name.find((*node)->name) : by_name.end();
+    const auto found =
+        (*node)->operation->is_variable() ? by_name.find((*node)->name) : by_name.end();
     if (found != by_name.end()) {
       copies.push_back(found->second->outputs_[0]);
     } else if ((*node)->operation->is_variable()) {
@@ -215,7 +225,8 @@ Symbol Symbol::Compose(std::span<const std::pair<std::string, Symbol>> replaceme
   outputs.reserve(outputs_.size());
   for (const SymbolOutput& output : outputs_) outputs.push_back(copy_of(output));
   const SymbolNode* const head = OnlyNode(outputs_);
-  if (!name.empty() && head != nullptr && !head->operation->is_variable()) outputs[0].node->name = name;
+  if (!name.empty() && head != nullptr && !head->operation->is_variable())
+    outputs[0].node->name = name;
   return {scope_, std::move(outputs)};
 }
 

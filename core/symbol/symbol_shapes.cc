@@ -11,7 +11,8 @@ namespace shapewright {
 namespace {
 
 Inference InferOrThrow(const Graph& graph, const Given& given) {
-  Inference inference = Diagnose(graph, given, mxnet::OperatorRemedies()); ThrowIfConflict(inference);
+  Inference inference = Diagnose(graph, given, mxnet::OperatorRemedies());
+  ThrowIfConflict(inference);
   return inference;
 }
 
@@ -62,7 +63,8 @@ Diagnostic UndecidedWarning(const Graph& graph, const Inference& inference,
     list += fmt::format("{}`{}` {}", list.empty() ? "" : ", ", graph.NameOf(value),
                         shape ? ToString(*shape) : "(of any rank)");
   }
-  if (undecided.size() > kMostNamed) list += fmt::format(" and {} more", undecided.size() - kMostNamed);
+  if (undecided.size() > kMostNamed)
+    list += fmt::format(" and {} more", undecided.size() - kMostNamed);
   return {.severity = Severity::kWarning,
           .code = "undecided-shapes",
           .message = "cannot decide the shape of " + list};
@@ -78,7 +80,8 @@ Given Symbol::ByPosition(std::span<const std::optional<ShapeSpec>> shapes) const
   }
   Given given;
   for (size_t i = 0; i < shapes.size(); ++i) {
-    if (const std::optional<ShapeSpec>& shape = shapes[i]) given.shapes.emplace_back(arguments[i], *shape);
+    if (const std::optional<ShapeSpec>& shape = shapes[i])
+      given.shapes.emplace_back(arguments[i], *shape);
   }
   return given;
 }
@@ -95,7 +98,8 @@ ShapeAnswer Symbol::InferShape(const Given& given) const {
       undecided.push_back(value);
     }
   }
-  for (ValueId value = 0; undecided.empty() && !inference.complete && value < graph.value_count(); ++value) {
+  for (ValueId value = 0; undecided.empty() && !inference.complete && value < graph.value_count();
+       ++value) {
     if (!inference.IsSettled(value)) undecided.push_back(value);
   }
   if (!undecided.empty()) return {std::nullopt, UndecidedWarning(graph, inference, undecided)};
@@ -113,10 +117,12 @@ Listed<std::optional<DType>> Symbol::InferType(const Given& given) const {
   for (const Diagnostic& error : inference.errors) {
     if (error.code == "dtype-mismatch") throw Conflict(error);
   }
-  return ListEach(graph, ListVariables(graph), [&](ValueId value) { return inference.TypeOf(value); });
+  return ListEach(graph, ListVariables(graph),
+                  [&](ValueId value) { return inference.TypeOf(value); });
 }
 
-std::vector<std::pair<std::string, std::optional<ShapeSpec>>> Symbol::Shapes(const Given& given) const {
+std::vector<std::pair<std::string, std::optional<ShapeSpec>>> Symbol::Shapes(
+    const Given& given) const {
   const Graph graph = ToGraph();
   const Inference inference = InferOrThrow(graph, given);
   std::vector<std::pair<std::string, std::optional<ShapeSpec>>> shapes;
@@ -135,8 +141,9 @@ std::optional<ShapeSpec> Symbol::ShapeOf(std::string_view tensor, const Given& g
 
 std::optional<ShapeSpec> Symbol::Shape(const Given& given) const {
   if (output_count() != 1) {
-    throw Error("bad-inputs", fmt::format("a symbol with {} outputs has no one shape; pick an output first",
-                                          output_count()));
+    throw Error("bad-inputs",
+                fmt::format("a symbol with {} outputs has no one shape; pick an output first",
+                            output_count()));
   }
   const Graph graph = ToGraph();
   return SpecOf(InferOrThrow(graph, given), graph.outputs[0]);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/graph/diagnostic.h"
+#include "core/model/model.h"
 #include "native/cli/command.h"
 #include "native/cli/command_line.h"
 #include "native/cli/terminal.h"
@@ -38,6 +39,8 @@ ExitStatus Main(int argc, char** argv) {
   } catch (const Conflict& conflict) {
     ShowDiagnostics({&conflict.diagnostic(), 1});
     return ExitStatus::kConflict;
+  } catch (const ScriptError& error) {
+    ShowScriptFault(error.diagnostic());
   } catch (const Error& error) {
     ShowBadInput(WithOptions(error.diagnostic()));
   } catch (const std::bad_alloc&) {

@@ -10,7 +10,6 @@
 #include <cstring>
 #include <string>
 
-#include "core/formats/file_kind.h"
 #include "core/report/text.h"
 
 namespace shapewright::cli {
@@ -69,14 +68,16 @@ void ShowDiagnostics(std::span<const Diagnostic> diagnostics) {
 }
 
 void ShowBadInput(const Diagnostic& diagnostic) {
-  const auto& source = diagnostic.location.source;
-  ShowLine("error", Style::kError,
-           (source ? ToString(diagnostic.location) + ": " : "") + diagnostic.message);
-  if (source && KindOf(source->text()) != FileKind::kJson) {
-    const std::string rendered = RenderDiagnostic(diagnostic, ColourOf(STDERR_FILENO));
-    // Its first two lines give the message and the place again.
-    Show(rendered.substr(rendered.find('\n', rendered.find('\n') + 1) + 1));
-  }
+  const std::string place = ToString(diagnostic.location);
+  ShowLine("error", Style::kError, place + (place.empty() ? "" : ": ") + diagnostic.message);
+}
+
+void ShowScriptFault(const Diagnostic& diagnostic) {
+  ShowBadInput(diagnostic);
+  if (!diagnostic.location.source) return;
+  const std::string rendered = RenderDiagnostic(diagnostic, ColourOf(STDERR_FILENO));
+  // Its first two lines give the message and the place again.
+  Show(rendered.substr(rendered.find('\n', rendered.find('\n') + 1) + 1));
 }
 
 }  // namespace shapewright::cli

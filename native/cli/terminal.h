@@ -21,7 +21,9 @@ void PrintScriptOutput(std::string_view printed, bool is_aside);
 void ShowNote(std::string_view message);
 // The first few in full, and a count of the rest.
 void ShowDiagnostics(std::span<const Diagnostic> diagnostics);
-// One line with the place and the cause. A fault in a script is then shown in its source.
+// One line with the place and the cause.
 void ShowBadInput(const Diagnostic& diagnostic);
+// The same, and then the script's source.
+void ShowScriptFault(const Diagnostic& diagnostic);
 
 }  // namespace shapewright::cli

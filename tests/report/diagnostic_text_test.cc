@@ -36,8 +36,8 @@ Diagnostic Mismatch() {
                      {"fine", "50 = 98 // 2 + 1", At(source, "kernel=2")},
                      {"wave", "both start here", At(source, "100")}},
           .notes = {"sizes round down"},
-          .fixes = {{"wide", "pad", "1", "pad `wide` by 1", source, {{{end, end}, ", pad=1"}}},
-                    {"wide", "kernel", "2", "", source, {{{end - 1, end}, "2"}}}}};
+          .fixes = {{"wide", 0, "pad", "1", "pad `wide` by 1", source, {{{end, end}, ", pad=1"}}},
+                    {"wide", 0, "kernel", "2", "", source, {{{end - 1, end}, "2"}}}}};
 }
 
 TEST(RenderDiagnostic, ShowsEachCauseAtItsLineAndEachFixApplied) {
@@ -88,7 +88,7 @@ TEST(RenderDiagnostic, NamesTheNodesWhereThereIsNoSource) {
                                  .node = "sum",
                                  .label = "(7,)",
                                  .causes = {{"pool", "7 = 14 // 2"}},
-                                 .fixes = {{"pool", "pad", "(1,)"}}};
+                                 .fixes = {{"pool", 0, "pad", "(1,)"}}};
   EXPECT_EQ(RenderDiagnostic(diagnostic), R"(warning[odd]: `sum` is odd
   = `pool`: 7 = 14 // 2
   = `sum`: (7,)

@@ -45,10 +45,12 @@ class KnobSolver {
     if (std::ranges::none_of(goal, mentions(2))) {
       SolveApart(goal);
     } else {
-      for (size_t i = 0; i < knob_.sizes.size(); ++i) SolveTied(goal, [i](size_t j) { return j == i; });
+      for (size_t i = 0; i < knob_.sizes.size(); ++i)
+        SolveTied(goal, [i](size_t j) { return j == i; });
     }
     // A square kernel is likely meant to stay square.
-    if (knob_.sizes.size() > 1 && std::ranges::count(knob_.sizes, knob_.sizes[0]) == std::ssize(knob_.sizes)) {
+    if (knob_.sizes.size() > 1 &&
+        std::ranges::count(knob_.sizes, knob_.sizes[0]) == std::ssize(knob_.sizes)) {
       SolveTied(goal, [](size_t /*position*/) { return true; });
     }
     return std::move(solutions_);
@@ -58,7 +60,8 @@ class KnobSolver {
   SymbolId SymbolAt(size_t position) { return *SymbolOf(tracer_.KnobSymbol(position)); }
 
   void Add(const Ints& sizes) {
-    if (sizes != knob_.sizes && std::ranges::find(solutions_, sizes) == solutions_.end()) solutions_.push_back(sizes);
+    if (sizes != knob_.sizes && std::ranges::find(solutions_, sizes) == solutions_.end())
+      solutions_.push_back(sizes);
   }
 
   void SolveApart(const Goal& goal) {
@@ -67,8 +70,11 @@ class KnobSolver {
       Goal own = goal;
       std::erase_if(own, [&](const Clause& clause) { return SymbolsOf(clause)[0] != SymbolAt(i); });
       const int64_t current = knob_.sizes[i];
-      const bool stays = std::ranges::all_of(own, [&](const Clause& clause) { return HoldsAt(clause, current); });
-      choices.push_back(stays ? Ints{current} : NearestValues(own, SymbolAt(i), current, {knob_.least, knob_.most}));
+      const bool stays =
+          std::ranges::all_of(own, [&](const Clause& clause) { return HoldsAt(clause, current); });
+      choices.push_back(stays
+                            ? Ints{current}
+                            : NearestValues(own, SymbolAt(i), current, {knob_.least, knob_.most}));
       if (choices.back().empty()) return;
     }
     for (size_t rank = 0; rank < kValuesPerUnknown; ++rank) {
@@ -90,7 +96,8 @@ class KnobSolver {
     for (Clause& clause : goal) {
       for (Condition& condition : clause) condition.dim = Substitute(condition.dim, value_of);
     }
-    for (const int64_t value : NearestValues(goal, SymbolAt(first), knob_.sizes[first], {knob_.least, knob_.most})) {
+    for (const int64_t value :
+         NearestValues(goal, SymbolAt(first), knob_.sizes[first], {knob_.least, knob_.most})) {
       Ints sizes = knob_.sizes;
       for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = is_chosen(i) ? value : sizes[i];
       Add(sizes);
@@ -104,13 +111,15 @@ class KnobSolver {
 
 class CandidateSearch {
  public:
-  CandidateSearch(Tracer& tracer, const Failure& failure, const ConflictWalk& walk, EditSites& edit_sites)
+  CandidateSearch(Tracer& tracer, const Failure& failure, const ConflictWalk& walk,
+                  EditSites& edit_sites)
       : tracer_(tracer), failure_(failure), walk_(walk), edit_sites_(edit_sites), habits_(tracer) {}
 
   std::vector<Candidate> Run() {
     Examine(nullptr, 0);
     for (size_t i = 0; i < walk_.suspects.size(); ++i) {
-      if (CouldHelp(walk_.suspects[i])) Examine(&walk_.suspects[i], kCostPerSuspect * static_cast<double>(i + 1));
+      if (CouldHelp(walk_.suspects[i]))
+        Examine(&walk_.suspects[i], kCostPerSuspect * static_cast<double>(i + 1));
     }
     std::ranges::stable_sort(candidates_, {}, &Candidate::cost);
     return std::move(candidates_);
@@ -123,9 +132,11 @@ class CandidateSearch {
     const Node& node = tracer_.solved().graph.node(suspect.node);
     Trace free;
     const int rank = tracer_.solved().knowledge.shapes.RankOf(suspect.site->value).value_or(0);
-    const auto slot = static_cast<int>(node.inputs.size() + suspect.site->value - node.first_output);
+    const auto slot =
+        static_cast<int>(node.inputs.size() + suspect.site->value - node.first_output);
     for (int axis = 0; axis < rank; ++axis) {
-      free.links.push_back({Link::Kind::kOutput, {}, {{"", axis}, 0, tracer_.KnobSymbol(axis), slot}});
+      free.links.push_back(
+          {Link::Kind::kOutput, {}, {{"", axis}, 0, tracer_.KnobSymbol(axis), slot}});
     }
     const std::optional<Goal> goal = walk_.GoalWith(suspect, free);
     if (!goal) return false;
@@ -157,14 +168,19 @@ class CandidateSearch {
     return goal;
   }
 
-  bool IsWorthVerifying(const ConflictWalk::Suspect* suspect, NodeId node, const Knob& knob, const std::string& value) {
-    const auto edited = tracer_.solved().remedies.Edit(*tracer_.solved().graph.node(node).operation, knob.attribute, value);
+  bool IsWorthVerifying(const ConflictWalk::Suspect* suspect, NodeId node, const Knob& knob,
+                        const std::string& value) {
+    const auto edited = tracer_.solved().remedies.Edit(*tracer_.solved().graph.node(node).operation,
+                                                       knob.attribute, value);
     if (!edited) return false;
     // One edit of a helper changes several layers at once, which no single goal foresees.
-    if (walk_.broken().empty() || edit_sites_.NodesEditedWith(node, knob.attribute).size() > 1) return true;
+    if (walk_.broken().empty() || edit_sites_.NodesEditedWith(node, knob.attribute).size() > 1)
+      return true;
     const Trace trace = tracer_.TraceAs(node, *edited);
     if (suspect == nullptr) {
-      return trace.is_whole && std::ranges::none_of(trace.links, [&](const Link& link) { return walk_.IsBroken(link); });
+      return trace.is_whole && std::ranges::none_of(trace.links, [&](const Link& link) {
+               return walk_.IsBroken(link);
+             });
     }
     const std::optional<Goal> goal = GoalWith(suspect, trace);
     return goal && goal->empty();
@@ -178,7 +194,9 @@ class CandidateSearch {
       const size_t first = candidates_.size();
       const auto add = [&](std::string value, const Ints& sizes, double extra) {
         const auto is_same = [&](const Candidate& other) { return other.value == value; };
-        if (std::any_of(candidates_.begin() + static_cast<ptrdiff_t>(first), candidates_.end(), is_same)) return;
+        if (std::any_of(candidates_.begin() + static_cast<ptrdiff_t>(first), candidates_.end(),
+                        is_same))
+          return;
         std::vector<Knob> edited = knobs;
         edited[index].current = value;
         edited[index].sizes = sizes;
@@ -217,8 +235,8 @@ class CandidateSearch {
 
 }  // namespace
 
-std::vector<Candidate> FindCandidates(Tracer& tracer, const Failure& failure, const ConflictWalk& walk,
-                                      EditSites& edit_sites) {
+std::vector<Candidate> FindCandidates(Tracer& tracer, const Failure& failure,
+                                      const ConflictWalk& walk, EditSites& edit_sites) {
   return CandidateSearch(tracer, failure, walk, edit_sites).Run();
 }
 

@@ -18,7 +18,7 @@ struct Candidate {
 };
 
 // Solves for each attribute of the failed node and of the suspects. The likeliest comes first.
-std::vector<Candidate> FindCandidates(Tracer& tracer, const Failure& failure, const ConflictWalk& walk,
-                                      EditSites& edit_sites);
+std::vector<Candidate> FindCandidates(Tracer& tracer, const Failure& failure,
+                                      const ConflictWalk& walk, EditSites& edit_sites);
 
 }  // namespace shapewright

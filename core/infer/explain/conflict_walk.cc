@@ -17,10 +17,12 @@ constexpr size_t kMostSuspects = 256;
 constexpr size_t kMostClauses = 48;
 
 int64_t TypicalValue(Dim actual) {
-  return Substitute(actual, [](const Atom* symbol) {
-           const Range range = RangeOf(DimOf(symbol));
-           return Dim(std::clamp(kTypicalSize, range.low, range.high));
-         }).value();
+  return Substitute(actual,
+                    [](const Atom* symbol) {
+                      const Range range = RangeOf(DimOf(symbol));
+                      return Dim(std::clamp(kTypicalSize, range.low, range.high));
+                    })
+      .value();
 }
 
 // Applies `change` to each dim, and drops what has become true. Nullopt where `change` gives none.
@@ -44,7 +46,8 @@ std::optional<size_t> OutputLink(const Trace& trace, const Node& node, Site site
   const auto slot = static_cast<int>(node.inputs.size() + site.value - node.first_output);
   for (size_t i = 0; i < trace.links.size(); ++i) {
     const Link& link = trace.links[i];
-    if (link.kind == Link::Kind::kOutput && link.claim.slot_a == slot && link.claim.reason.axis == site.axis) {
+    if (link.kind == Link::Kind::kOutput && link.claim.slot_a == slot &&
+        link.claim.reason.axis == site.axis) {
       return i;
     }
   }
@@ -53,17 +56,23 @@ std::optional<size_t> OutputLink(const Trace& trace, const Node& node, Site site
 
 }  // namespace
 
-ConflictWalk::ConflictWalk(Tracer& tracer, const Failure& failure, std::optional<Derivation>& derivation)
+ConflictWalk::ConflictWalk(Tracer& tracer, const Failure& failure,
+                           std::optional<Derivation>& derivation)
     : tracer_(tracer), graph_(tracer.solved().graph), failure_(failure), derivation_(derivation) {
   const Ports ports(graph_.node(failure.node));
-  const bool is_about_rank = !failure.claim || std::string_view(failure.claim->reason.code) == "rank-mismatch";
+  const bool is_about_rank =
+      !failure.claim || std::string_view(failure.claim->reason.code) == "rank-mismatch";
   if (!is_about_rank) {
     FindBroken();
     if (broken_.empty()) return;
     try {
       Start();
       Walk();
-    } catch (const std::overflow_error&) { is_cut_short = true; } catch (const std::domain_error&) { is_cut_short = true; }
+    } catch (const std::overflow_error&) {
+      is_cut_short = true;
+    } catch (const std::domain_error&) {
+      is_cut_short = true;
+    }
   } else if (failure.claim) {
     for (const int slot : {failure.claim->slot_a, failure.claim->slot_b}) {
       if (slot >= 0 && slot < ports.input_count()) WalkRank(ports.At(slot));
@@ -75,7 +84,8 @@ ConflictWalk::ConflictWalk(Tracer& tracer, const Failure& failure, std::optional
 
 std::optional<int64_t> ConflictWalk::NumberFor(Site site) const {
   // What the caller says of the failed node's output is what it must give.
-  const ShapePremise* const premise = graph_.ProducerOf(site.value) == failure_.node ? tracer_.PremiseOf(site.value) : nullptr;
+  const ShapePremise* const premise =
+      graph_.ProducerOf(site.value) == failure_.node ? tracer_.PremiseOf(site.value) : nullptr;
   if (premise != nullptr && premise->spec != nullptr && site.axis < std::ssize(*premise->spec) &&
       (*premise->spec)[site.axis].size() > 0) {
     return (*premise->spec)[site.axis].size();
@@ -107,10 +117,11 @@ std::optional<Dim> ConflictWalk::WithNumbers(NodeId node, Dim formula) const {
 }
 
 bool ConflictWalk::IsBroken(const Link& link) const {
-  return link.kind != Link::Kind::kDefault && std::ranges::all_of(link.clause, [&](const Condition& condition) {
-    const std::optional<Dim> value = WithNumbers(failure_.node, condition.dim);
-    return value && TruthOf({*value, condition.range}) == false;
-  });
+  return link.kind != Link::Kind::kDefault &&
+         std::ranges::all_of(link.clause, [&](const Condition& condition) {
+           const std::optional<Dim> value = WithNumbers(failure_.node, condition.dim);
+           return value && TruthOf({*value, condition.range}) == false;
+         });
 }
 
 void ConflictWalk::FindBroken() {
@@ -120,10 +131,12 @@ void ConflictWalk::FindBroken() {
   }
   // A link that fails only at the typical value is one that the rule did not get as far as.
   const auto could_hold = [&](size_t index) {
-    return links[index].kind != Link::Kind::kOutput && std::ranges::any_of(links[index].clause, [&](const Condition& condition) {
-      const std::optional<Dim> actual = tracer_.Actual(failure_.node, condition.dim);
-      return !actual || tracer_.solved().knowledge.sizes.Decide({*actual, condition.range}) != false;
-    });
+    return links[index].kind != Link::Kind::kOutput &&
+           std::ranges::any_of(links[index].clause, [&](const Condition& condition) {
+             const std::optional<Dim> actual = tracer_.Actual(failure_.node, condition.dim);
+             return !actual ||
+                    tracer_.solved().knowledge.sizes.Decide({*actual, condition.range}) != false;
+           });
   };
   if (!std::ranges::all_of(broken_, could_hold)) std::erase_if(broken_, could_hold);
 }
@@ -142,7 +155,8 @@ void ConflictWalk::WalkRank(Port port) {
   for (const Dim dim : shapes.DimsOf(value)) shown.push_back(tracer_.solved().names.Show(dim));
   const NodeId origin = graph_.ProducerOf(value);
   if (causes.contains(origin)) return;
-  causes.emplace(origin, CauseAt(graph_.node(origin), fmt::format("rank {} starts here, as {}", *rank, ToString(shown))));
+  causes.emplace(origin, CauseAt(graph_.node(origin), fmt::format("rank {} starts here, as {}",
+                                                                  *rank, ToString(shown))));
   suspects.push_back({origin, {}, std::nullopt});
 }
 
@@ -160,14 +174,16 @@ void ConflictWalk::Start() {
   const std::vector<Link>& links = tracer_.TraceOf(node).links;
   for (const size_t index : broken_) {
     goal_.push_back(links[index].clause);
-    for (Condition& condition : goal_.back()) condition.dim = OverSites(node, condition.dim, kNeither);
+    for (Condition& condition : goal_.back())
+      condition.dim = OverSites(node, condition.dim, kNeither);
   }
   const Claim& first = links[broken_.front()].claim;
   OverSites(node, first.a, kFirst);
   OverSites(node, first.b, kSecond);
   for (const Site site : tracer_.SitesIn(node, first.a)) {
     if (graph_.ProducerOf(site.value) != node) continue;
-    if (const auto text = PremiseText(tracer_, site)) causes.emplace(node, CauseAt(graph_.node(node), *text));
+    if (const auto text = PremiseText(tracer_, site))
+      causes.emplace(node, CauseAt(graph_.node(node), *text));
   }
   // A weight that does not fit may be right, and the attribute that it is held against wrong.
   if (tracer_.SitesIn(node, first.b).empty() && SymbolOf(first.a)) {
@@ -177,7 +193,9 @@ void ConflictWalk::Start() {
 }
 
 bool ConflictWalk::HaveParted() const {
-  const auto count = [&](auto is) { return std::ranges::count_if(frontier_, [&](auto& entry) { return is(entry.second); }); };
+  const auto count = [&](auto is) {
+    return std::ranges::count_if(frontier_, [&](auto& entry) { return is(entry.second); });
+  };
   return count([](uint8_t sides) { return sides == kBoth; }) > 0 &&
          count([](uint8_t sides) { return sides == kFirst || sides == kSecond; }) == 0;
 }
@@ -248,7 +266,8 @@ void ConflictWalk::AddDerivation(Site site) {
   if (!derivation_) derivation_.emplace(tracer_);
   for (Derivation::Step& step : derivation_->StepsTo(site, kMostCauses)) {
     const auto [first, last] = causes.equal_range(step.node);
-    if (std::none_of(first, last, [&](auto& entry) { return entry.second.message == step.cause.message; })) {
+    if (std::none_of(first, last,
+                     [&](auto& entry) { return entry.second.message == step.cause.message; })) {
       causes.emplace(step.node, std::move(step.cause));
     }
   }
@@ -288,14 +307,19 @@ void ConflictWalk::PassOperator(NodeId id, const std::map<Site, uint8_t>& sites)
 
   // Branches that meet here must go on agreeing, whatever is changed before them.
   for (const Link& link : trace.links) {
-    if (link.kind != Link::Kind::kCondition || !link.is_equation() || goal_.size() >= kMostClauses) continue;
+    if (link.kind != Link::Kind::kCondition || !link.is_equation() || goal_.size() >= kMostClauses)
+      continue;
     if (!SymbolOf(link.claim.a) || !SymbolOf(link.claim.b)) continue;
     const std::vector<Site> pair = tracer_.SitesIn(id, link.clause[0].dim);
-    const auto is_source = [&](Site site) { return std::ranges::find(sources, site) != sources.end(); };
-    const auto is_fixed = [&](Site site) {
-      return !graph_.node(graph_.ProducerOf(site.value)).is_variable() || PremiseText(tracer_, site);
+    const auto is_source = [&](Site site) {
+      return std::ranges::find(sources, site) != sources.end();
     };
-    if (pair.size() == 2 && std::ranges::any_of(pair, is_source) && std::ranges::all_of(pair, is_fixed)) {
+    const auto is_fixed = [&](Site site) {
+      return !graph_.node(graph_.ProducerOf(site.value)).is_variable() ||
+             PremiseText(tracer_, site);
+    };
+    if (pair.size() == 2 && std::ranges::any_of(pair, is_source) &&
+        std::ranges::all_of(pair, is_fixed)) {
       goal_.push_back({{OverSites(id, link.clause[0].dim, kNeither), link.clause[0].range}});
     }
   }
@@ -309,7 +333,8 @@ std::optional<Goal> ConflictWalk::GoalWith(const Suspect& suspect, const Trace& 
       Dim formula = DimOf(atom);
       const std::optional<Site> site = tracer_.SiteOf(suspect.node, atom->symbol);
       if (site && graph_.ProducerOf(site->value) == suspect.node) {
-        if (const auto index = OutputLink(trace, node, *site)) formula = trace.links[*index].claim.b;
+        if (const auto index = OutputLink(trace, node, *site))
+          formula = trace.links[*index].claim.b;
       }
       const std::optional<Dim> value = WithNumbers(suspect.node, formula);
       is_known = is_known && value;

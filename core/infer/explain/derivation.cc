@@ -44,10 +44,11 @@ Derivation::Derivation(Tracer& tracer)
       Explain(site, Ground::kOpen);
     }
   });
-  
+
   for_each_unexplained(false, [&](Site site) {
     while (!queues_[0].empty()) Advance();
-    if (ReasonFor(site).ground == Ground::kNone && PremiseText(tracer, site)) Explain(site, Ground::kPremise);
+    if (ReasonFor(site).ground == Ground::kNone && PremiseText(tracer, site))
+      Explain(site, Ground::kPremise);
   });
   while (Advance()) {
   }
@@ -97,7 +98,8 @@ void Derivation::Explain(Site site, Ground ground, NodeId node, size_t link) {
     queued_[neighbour] = kAllQueues;
   };
   look_again(graph_.ProducerOf(site.value));
-  for (uint32_t i = first_reader_[site.value]; i < first_reader_[site.value + 1]; ++i) look_again(readers_[i]);
+  for (uint32_t i = first_reader_[site.value]; i < first_reader_[site.value + 1]; ++i)
+    look_again(readers_[i]);
 }
 
 bool Derivation::Advance() {
@@ -126,7 +128,8 @@ void Derivation::Visit(NodeId node, Ground ground) {
       const bool is_target = open.size() == 1 && tracer_.SitesIn(node, link.claim.a) == open;
       if (is_target && tracer_.Actual(node, link.claim.b)) Explain(open[0], ground, node, index);
     } else if (ground == Ground::kBackward) {
-      const bool is_alone = open.size() == 1 && link.is_equation() && tracer_.Actual(node, link.clause[0].dim);
+      const bool is_alone =
+          open.size() == 1 && link.is_equation() && tracer_.Actual(node, link.clause[0].dim);
       if (is_alone && IsSettled(open[0])) Explain(open[0], ground, node, index);
     } else if (open.size() < site_count && link.clause[0].range.is_point()) {
       for (const Site site : open) {
@@ -140,10 +143,12 @@ std::optional<Cause> Derivation::StepAt(Site site) const {
   const Reason& reason = ReasonFor(site);
   const Node& producer = graph_.node(graph_.ProducerOf(site.value));
   const std::string size = SizeText(tracer_, site);
-  if (reason.ground == Ground::kPremise) return CauseAt(producer, PremiseText(tracer_, site).value_or(size));
+  if (reason.ground == Ground::kPremise)
+    return CauseAt(producer, PremiseText(tracer_, site).value_or(size));
   if (reason.ground == Ground::kOpen) {
     const bool is_number = tracer_.Actual(site)->is_constant();
-    return CauseAt(producer, size + (is_number ? " is the only size that fits the whole network" : " is open"));
+    return CauseAt(producer, size + (is_number ? " is the only size that fits the whole network"
+                                               : " is open"));
   }
   const Node& node = graph_.node(reason.node);
   const Link& link = tracer_.TraceOf(reason.node).links[reason.link];
@@ -155,16 +160,19 @@ std::optional<Cause> Derivation::StepAt(Site site) const {
   if (SymbolOf(link.claim.a) && SymbolOf(link.claim.b) && sites.size() == 2) {
     if (link.kind == Link::Kind::kOutput) return std::nullopt;
     const Site other = sites[sites[0] == site ? 1 : 0];
-    return CauseAt(node, fmt::format("{} {} axis {} of `{}`, which is {}", where,
-                                     reason.ground == Ground::kDefault ? "defaults to" : "must equal",
-                                     other.axis, graph_.NameOf(other.value), size));
+    return CauseAt(node,
+                   fmt::format("{} {} axis {} of `{}`, which is {}", where,
+                               reason.ground == Ground::kDefault ? "defaults to" : "must equal",
+                               other.axis, graph_.NameOf(other.value), size));
   }
-  const bool keeps_size = link.kind == Link::Kind::kOutput && sites.size() == 2 && tracer_.Actual(sites[0]) == tracer_.Actual(sites[1]);
+  const bool keeps_size = link.kind == Link::Kind::kOutput && sites.size() == 2 &&
+                          tracer_.Actual(sites[0]) == tracer_.Actual(sites[1]);
   if (keeps_size) return std::nullopt;
   const size_t index = reason.link;
   const std::string equation = LinkText(tracer_, reason.node, {&index, 1});
   if (reason.ground == Ground::kForward) return CauseAt(node, equation);
-  if (reason.ground == Ground::kDefault) return CauseAt(node, fmt::format("{}, by default", equation));
+  if (reason.ground == Ground::kDefault)
+    return CauseAt(node, fmt::format("{}, by default", equation));
   return CauseAt(node, fmt::format("{} is {}, since {}", where, size, equation));
 }
 
@@ -178,11 +186,13 @@ std::vector<Derivation::Step> Derivation::StepsTo(Site site, size_t most) const 
     const bool is_origin = reason.ground == Ground::kPremise || reason.ground == Ground::kOpen;
     const NodeId node = is_origin ? graph_.ProducerOf(latest.value) : reason.node;
     if (std::optional<Cause> cause = StepAt(latest)) {
-      const bool repeats = !steps.empty() && steps.back().node == node && steps.back().cause.message == cause->message;
+      const bool repeats = !steps.empty() && steps.back().node == node &&
+                           steps.back().cause.message == cause->message;
       if (!repeats) steps.push_back({node, std::move(*cause)});
     }
     if (is_origin) continue;
-    for (const Site source : SitesOf(reason.node, tracer_.TraceOf(reason.node).links[reason.link])) {
+    for (const Site source :
+         SitesOf(reason.node, tracer_.TraceOf(reason.node).links[reason.link])) {
       if (ReasonFor(source).order < order) needed.emplace(ReasonFor(source).order, source);
     }
   }

@@ -42,7 +42,7 @@ class Derivation {
   void Explain(Site site, Ground ground, NodeId node = 0, size_t link = 0);
   void Visit(NodeId node, Ground ground);
   // Looks at one node, for the best ground that has any waiting. False where none has.
-bool Advance();
+  bool Advance();
   std::optional<Cause> StepAt(Site site) const;
 
   Tracer& tracer_;

@@ -45,7 +45,8 @@ EditSites::Place EditSites::PlaceOf(NodeId node, std::string_view attribute) con
     const auto& arguments = place.call->arguments;
     const auto found = std::ranges::find(arguments, place.parameter, &ArgumentSite::parameter);
     place.argument = found == arguments.end() ? nullptr : &*found;
-    const bool is_handed_on = place.argument ? !found->forwards.empty() : place.call->forwards_keywords;
+    const bool is_handed_on =
+        place.argument ? !found->forwards.empty() : place.call->forwards_keywords;
     if (!is_handed_on || !place.call->caller || place.call->caller->is_operator) return place;
     if (place.argument != nullptr) place.parameter = found->forwards;
     place.call = place.call->caller.get();
@@ -56,15 +57,19 @@ std::vector<NodeId> EditSites::NodesEditedWith(NodeId node, std::string_view att
   if (!IsInScript(node)) return {node};
   const auto [entry, is_new] = sharers_.try_emplace(attribute);
   for (NodeId id = 0; is_new && id < graph_.nodes().size(); ++id) {
-    if (IsInScript(id) && !graph_.node(id).is_variable()) entry->second[PlaceOf(id, attribute).key()].push_back(id);
+    if (IsInScript(id) && !graph_.node(id).is_variable())
+      entry->second[PlaceOf(id, attribute).key()].push_back(id);
   }
   std::vector<NodeId> nodes = entry->second[PlaceOf(node, attribute).key()];
   // A call also stands for the layers that take no such attribute from it.
-  std::erase_if(nodes, [&](NodeId id) { return graph_.node(id).operation->op != graph_.node(node).operation->op; });
+  std::erase_if(nodes, [&](NodeId id) {
+    return graph_.node(id).operation->op != graph_.node(node).operation->op;
+  });
   return nodes;
 }
 
-std::vector<TextEdit> EditSites::SetAttribute(NodeId node, std::string_view attribute, const std::string& literal) const {
+std::vector<TextEdit> EditSites::SetAttribute(NodeId node, std::string_view attribute,
+                                              const std::string& literal) const {
   if (!IsInScript(node)) return {};
   const Place place = PlaceOf(node, attribute);
   if (place.argument != nullptr) return {{place.argument->value, literal}};
@@ -76,7 +81,8 @@ std::vector<TextEdit> EditSites::SetAttribute(NodeId node, std::string_view attr
   return {{{end, end}, fmt::format("{}{}={}", separator, place.parameter, literal)}};
 }
 
-std::vector<TextEdit> EditSites::SetOperator(NodeId node, std::string_view prefix, const std::string& op) const {
+std::vector<TextEdit> EditSites::SetOperator(NodeId node, std::string_view prefix,
+                                             const std::string& op) const {
   const CallSite* const call = graph_.node(node).origin.get();
   if (call == nullptr || !call->location.source) return {};
   if (!call->is_operator) return {{call->callee, op}};
@@ -85,7 +91,8 @@ std::vector<TextEdit> EditSites::SetOperator(NodeId node, std::string_view prefi
   const std::string_view right = Trim(source->TextOf({call->callee.end, span.end}));
   const std::string_view sign = source->TextOf(call->callee);
   const bool assigns = sign.size() > 1 && sign.ends_with('=') && sign.find_first_of("+-*/%") == 0;
-  return {{span, fmt::format("{}{}{}({}, {})", assigns ? std::string(left) + " = " : "", prefix, op, left, right)}};
+  return {{span, fmt::format("{}{}{}({}, {})", assigns ? std::string(left) + " = " : "", prefix, op,
+                             left, right)}};
 }
 
 }  // namespace shapewright

@@ -21,9 +21,11 @@ class EditSites {
   // The nodes, `node` among them, that take the attribute from the same text.
   std::vector<NodeId> NodesEditedWith(NodeId node, std::string_view attribute);
   // Sets the attribute to a Python literal. Empty where the node is not from a script.
-  std::vector<TextEdit> SetAttribute(NodeId node, std::string_view attribute, const std::string& literal) const;
+  std::vector<TextEdit> SetAttribute(NodeId node, std::string_view attribute,
+                                     const std::string& literal) const;
   // Calls another operator, whose full name is `prefix + op`.
-  std::vector<TextEdit> SetOperator(NodeId node, std::string_view prefix, const std::string& op) const;
+  std::vector<TextEdit> SetOperator(NodeId node, std::string_view prefix,
+                                    const std::string& op) const;
 
  private:
   struct Place {
@@ -31,7 +33,9 @@ class EditSites {
     std::string_view parameter;
     const ArgumentSite* argument;  // Null where the call leaves it out.
 
-    auto key() const { return std::tuple(call->location.span.begin, call->location.span.end, parameter); }
+    auto key() const {
+      return std::tuple(call->location.span.begin, call->location.span.end, parameter);
+    }
   };
   using Key = std::tuple<uint32_t, uint32_t, std::string_view>;
 

@@ -14,7 +14,8 @@ constexpr size_t kMostSteps = 1000;
 
 }  // namespace
 
-Inference Diagnose(const Graph& graph, const Given& given, const Remedies& remedies, const Rebuild& rebuild) {
+Inference Diagnose(const Graph& graph, const Given& given, const Remedies& remedies,
+                   const Rebuild& rebuild) {
   return Conclude(graph, given, [&](const Solution& solution, std::span<Diagnostic* const> errors) {
     const std::vector<Failure>& failures = solution.failures;
     if (failures.empty()) return;
@@ -26,13 +27,14 @@ Inference Diagnose(const Graph& graph, const Given& given, const Remedies& remed
       ConflictWalk walk(tracer, failures[i], derivation);
       mender.Mend(failures[i], walk, *errors[i]);
       for (auto& [node, cause] : walk.causes) errors[i]->causes.push_back(std::move(cause));
-      if (walk.is_cut_short) errors[i]->notes.emplace_back("the sizes go back further than is shown");
+      if (walk.is_cut_short)
+        errors[i]->notes.emplace_back("the sizes go back further than is shown");
     }
   });
 }
 
-std::optional<std::vector<DimStory>> Why(const Graph& graph, const Given& given, const Remedies& remedies,
-                                         ValueId value) {
+std::optional<std::vector<DimStory>> Why(const Graph& graph, const Given& given,
+                                         const Remedies& remedies, ValueId value) {
   std::optional<std::vector<DimStory>> stories;
   Conclude(graph, given, [&](const Solution& solution, std::span<Diagnostic* const> /*errors*/) {
     const std::optional<int> rank = solution.knowledge.shapes.RankOf(value);

@@ -27,8 +27,8 @@ struct DimStory {
 };
 
 // How each dim of the value came about. Nullopt where its rank is open.
-std::optional<std::vector<DimStory>> Why(const Graph& graph, const Given& given, const Remedies& remedies,
-                                         ValueId value);
+std::optional<std::vector<DimStory>> Why(const Graph& graph, const Given& given,
+                                         const Remedies& remedies, ValueId value);
 
 // The source's text with the fix's edits made.
 std::string ApplyEdits(const Fix& fix);

@@ -21,7 +21,9 @@ bool AreAlike(const std::vector<Knob>& a, const std::vector<Knob>& b, bool with_
   });
 }
 
-double WorthOf(int twins) { return twins <= 0 ? 0 : kWorthOfTwin + kWorthOfDoubling * std::log2(twins); }
+double WorthOf(int twins) {
+  return twins <= 0 ? 0 : kWorthOfTwin + kWorthOfDoubling * std::log2(twins);
+}
 
 }  // namespace
 
@@ -30,7 +32,8 @@ const std::vector<Habits::Setting>& Habits::SettingsOf(const std::string& op) {
   std::vector<Setting>& settings = entry->second;
   std::unordered_map<const Operation*, size_t> positions;
   const Graph& graph = tracer_.solved().graph;
-  for (NodeId id = 0; is_new && id < graph.nodes().size() && settings.size() < kMostSettings; ++id) {
+  for (NodeId id = 0; is_new && id < graph.nodes().size() && settings.size() < kMostSettings;
+       ++id) {
     const Operation* const operation = graph.node(id).operation.get();
     if (operation->op != op) continue;
     const auto [position, is_first] = positions.try_emplace(operation, settings.size());
@@ -40,7 +43,8 @@ const std::vector<Habits::Setting>& Habits::SettingsOf(const std::string& op) {
   return settings;
 }
 
-double Habits::CostOfChange(NodeId node, const std::vector<Knob>& before, const std::vector<Knob>& after) {
+double Habits::CostOfChange(NodeId node, const std::vector<Knob>& before,
+                            const std::vector<Knob>& after) {
   const Remedies& remedies = tracer_.solved().remedies;
   double cost = remedies.Oddness(after) - remedies.Oddness(before);
   const auto& settings = SettingsOf(tracer_.solved().graph.node(node).operation->op);

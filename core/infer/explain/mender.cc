@@ -32,7 +32,8 @@ std::string PythonLiteral(ShapeSpec shape) {
 
 }  // namespace
 
-Mender::Mender(Tracer& tracer, std::span<const Failure> failures, const Given& given, const Rebuild& rebuild)
+Mender::Mender(Tracer& tracer, std::span<const Failure> failures, const Given& given,
+               const Rebuild& rebuild)
     : tracer_(tracer),
       graph_(tracer.solved().graph),
       failures_(failures),
@@ -50,14 +51,17 @@ bool Mender::GetsPast(const Graph& graph, const Premises& premises, NodeId faile
     return false;
   }
   return std::ranges::all_of(solver.failures(), [&](const Failure& failure) {
-    return failure.node != failed && std::ranges::find(failures_, failure.node, &Failure::node) != failures_.end();
+    return failure.node != failed &&
+           std::ranges::find(failures_, failure.node, &Failure::node) != failures_.end();
   });
 }
 
-bool Mender::GetsPastWith(const Candidate& candidate, std::span<const NodeId> nodes, NodeId failed) {
+bool Mender::GetsPastWith(const Candidate& candidate, std::span<const NodeId> nodes,
+                          NodeId failed) {
   if (!edited_) edited_ = graph_;
   const bool is_taken = std::ranges::all_of(nodes, [&](NodeId id) {
-    auto operation = tracer_.solved().remedies.Edit(*graph_.node(id).operation, candidate.attribute, candidate.value);
+    auto operation = tracer_.solved().remedies.Edit(*graph_.node(id).operation, candidate.attribute,
+                                                    candidate.value);
     if (!operation) return false;
     edited_->SetOperation(id, std::move(operation));
     return true;
@@ -88,19 +92,24 @@ std::optional<Mender::Ranked> Mender::Verify(const Candidate& candidate, NodeId 
              .source = node.location().source};
   fix.message = swaps ? fmt::format("use {} for `{}`", candidate.value, node.name)
                       : fmt::format("set {}={} on `{}`", fix.attribute, fix.value, node.name);
-  const std::vector<NodeId> nodes = edit_sites_.NodesEditedWith(candidate.node, candidate.attribute);
+  const std::vector<NodeId> nodes =
+      edit_sites_.NodesEditedWith(candidate.node, candidate.attribute);
   const bool all_pass = GetsPastWith(candidate, nodes, failed);
   if (all_pass) {
     if (!edit_sites_.IsInScript(candidate.node)) return Ranked{candidate.cost, fix};
     Fix edit = fix;
-    edit.edits = swaps ? edit_sites_.SetOperator(candidate.node, tracer_.solved().remedies.module_prefix(), candidate.value)
-                       : edit_sites_.SetAttribute(candidate.node, candidate.attribute, fix.value);
+    edit.edits =
+        swaps ? edit_sites_.SetOperator(candidate.node, tracer_.solved().remedies.module_prefix(),
+                                        candidate.value)
+              : edit_sites_.SetAttribute(candidate.node, candidate.attribute, fix.value);
     if (nodes.size() > 1) {
-      edit.message += fmt::format(" and the {} other layer{} from that line", nodes.size() - 1, nodes.size() == 2 ? "" : "s");
+      edit.message += fmt::format(" and the {} other layer{} from that line", nodes.size() - 1,
+                                  nodes.size() == 2 ? "" : "s");
     }
     if (!edit.edits.empty() && HoldsInScript(edit, failed)) return Ranked{candidate.cost, edit};
   }
-  if (nodes.size() == 1 ? !all_pass : !GetsPastWith(candidate, {&candidate.node, 1}, failed)) return std::nullopt;
+  if (nodes.size() == 1 ? !all_pass : !GetsPastWith(candidate, {&candidate.node, 1}, failed))
+    return std::nullopt;
   fix.message += " alone; its line also builds other layers";
   fix.source = nullptr;
   return Ranked{candidate.cost + kCostOfNoEdit, fix};
@@ -108,7 +117,10 @@ std::optional<Mender::Ranked> Mender::Verify(const Candidate& candidate, NodeId 
 
 Fix Mender::ShapeFix(ValueId variable, const ShapeSpec& shape, NodeId failed) {
   const NodeId id = graph_.ProducerOf(variable);
-  Fix fix = {.node = graph_.node(id).name, .node_id = id, .attribute = "shape", .value = PythonLiteral(shape)};
+  Fix fix = {.node = graph_.node(id).name,
+             .node_id = id,
+             .attribute = "shape",
+             .value = PythonLiteral(shape)};
   fix.message = fmt::format("give `{}` the shape {}", fix.node, ToString(shape));
   if (tracer_.PremiseOf(variable)->witness != Witness::kDeclaration) return fix;
   Fix edit = fix;
@@ -117,7 +129,8 @@ Fix Mender::ShapeFix(ValueId variable, const ShapeSpec& shape, NodeId failed) {
   return edit.edits.empty() || !HoldsInScript(edit, failed) ? fix : edit;
 }
 
-void Mender::OfferShapes(const ConflictWalk& walk, NodeId failed, std::vector<Ranked>& fixes, Diagnostic& error) {
+void Mender::OfferShapes(const ConflictWalk& walk, NodeId failed, std::vector<Ranked>& fixes,
+                         Diagnostic& error) {
   constexpr size_t kMostVariables = 2;
   std::map<ValueId, std::vector<int>> axes;
   for (const Site site : walk.input_sites) {
@@ -134,14 +147,16 @@ void Mender::OfferShapes(const ConflictWalk& walk, NodeId failed, std::vector<Ra
     const ShapeSpec& given = *tracer_.PremiseOf(variable)->spec;
     NearestShapes nearest = FindNearestShapes(graph_, premises, variable, given, open_axes);
     std::string note;
-    for (const auto& [shape, side] : {std::pair(nearest.below, "below"), std::pair(nearest.above, "above")}) {
+    for (const auto& [shape, side] :
+         {std::pair(nearest.below, "below"), std::pair(nearest.above, "above")}) {
       if (!shape || !GetsPast(graph_, WithShape(premises, variable, *shape), failed)) continue;
       note += fmt::format("{}{} {}", note.empty() ? "" : " and ", ToString(*shape), side);
       const double extra = note.find(" and ") == std::string::npos ? 0 : 1;
       fixes.push_back({kCostOfInputSize + extra, ShapeFix(variable, *shape, failed)});
     }
     if (!note.empty()) {
-      error.notes.push_back(fmt::format("the nearest that works for `{}` is {}", graph_.NameOf(variable), note));
+      error.notes.push_back(
+          fmt::format("the nearest that works for `{}` is {}", graph_.NameOf(variable), note));
     }
   }
 }
@@ -161,14 +176,17 @@ void Mender::Mend(const Failure& failure, ConflictWalk& walk, Diagnostic& error)
   try {
     OfferShapes(walk, failure.node, fixes, error);
   } catch (const std::runtime_error&) {
-    error.notes.emplace_back("other input sizes were not searched, as their formulas grow too long");
+    error.notes.emplace_back(
+        "other input sizes were not searched, as their formulas grow too long");
   }
   std::ranges::stable_sort(fixes, {}, &Ranked::cost);
   fixes.resize(std::min(fixes.size(), kMostFixes));
   for (auto& [cost, fix] : fixes) {
-    const auto suspect = std::ranges::find(walk.suspects, fix.node_id, &ConflictWalk::Suspect::node);
+    const auto suspect =
+        std::ranges::find(walk.suspects, fix.node_id, &ConflictWalk::Suspect::node);
     if (suspect != walk.suspects.end() && suspect->site && !walk.causes.contains(fix.node_id)) {
-      walk.causes.emplace(fix.node_id, CauseAt(graph_.node(fix.node_id), "keeps " + SizeText(tracer_, *suspect->site)));
+      walk.causes.emplace(fix.node_id, CauseAt(graph_.node(fix.node_id),
+                                               "keeps " + SizeText(tracer_, *suspect->site)));
     }
     error.fixes.push_back(std::move(fix));
   }

@@ -14,7 +14,8 @@ namespace shapewright {
 // meets none that it did not meet before.
 class Mender {
  public:
-  Mender(Tracer& tracer, std::span<const Failure> failures, const Given& given, const Rebuild& rebuild);
+  Mender(Tracer& tracer, std::span<const Failure> failures, const Given& given,
+         const Rebuild& rebuild);
 
   // Adds the fixes, the nearest input sizes that work, and the causes that the fixes point at.
   void Mend(const Failure& failure, ConflictWalk& walk, Diagnostic& error);
@@ -29,7 +30,8 @@ class Mender {
   bool GetsPastWith(const Candidate& candidate, std::span<const NodeId> nodes, NodeId failed);
   bool HoldsInScript(const Fix& fix, NodeId failed);
   std::optional<Ranked> Verify(const Candidate& candidate, NodeId failed);
-  void OfferShapes(const ConflictWalk& walk, NodeId failed, std::vector<Ranked>& fixes, Diagnostic& error);
+  void OfferShapes(const ConflictWalk& walk, NodeId failed, std::vector<Ranked>& fixes,
+                   Diagnostic& error);
   Fix ShapeFix(ValueId variable, const ShapeSpec& shape, NodeId failed);
 
   Tracer& tracer_;

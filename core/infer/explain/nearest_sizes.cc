@@ -33,7 +33,8 @@ class SizeSearch {
       Ints values = given_;
       for (int64_t step = 0; step < kMostSteps && std::ranges::min(values) > 0; ++step) {
         if (Accepts(sizes_, values)) return values;
-        for (size_t i = 0; i < values.size(); ++i) values[i] += moved == 0 || moved == i + 1 ? direction : 0;
+        for (size_t i = 0; i < values.size(); ++i)
+          values[i] += moved == 0 || moved == i + 1 ? direction : 0;
       }
     }
     return std::nullopt;
@@ -42,8 +43,10 @@ class SizeSearch {
  private:
   std::optional<int64_t> NearestAlone(size_t index, int64_t direction) const {
     const Range range = RangeOf(sizes_[index]);
-    int64_t value = direction < 0 ? std::min(given_[index], range.high) : std::max(given_[index], range.low);
-    for (int64_t step = 0; step < kMostSteps && value > 0 && range.Contains(value); ++step, value += direction) {
+    int64_t value =
+        direction < 0 ? std::min(given_[index], range.high) : std::max(given_[index], range.low);
+    for (int64_t step = 0; step < kMostSteps && value > 0 && range.Contains(value);
+         ++step, value += direction) {
       if (Accepts({sizes_[index]}, {value})) return value;
     }
     return std::nullopt;
@@ -55,7 +58,8 @@ class SizeSearch {
     for (size_t i = 0; i < sizes.size(); ++i) {
       const auto terms = TermsOf(sizes[i]);
       if (terms.size() != 1 || terms[0].atom->kind != AtomKind::kSymbol) continue;
-      const Range solved = Preimage({values[i], values[i]}, terms[0].coefficient, sizes[i].offset());
+      const Range solved =
+          Preimage({values[i], values[i]}, terms[0].coefficient, sizes[i].offset());
       if (Intersect(solved, RangeOf(DimOf(terms[0].atom))).empty()) return false;
       assigned.emplace(terms[0].atom->symbol, solved.low);
     }
@@ -106,7 +110,8 @@ NearestShapes FindNearestShapes(const Graph& graph, const Premises& premises, Va
   solver.Solve();
   Knowledge& known = solver.knowledge();
   Dims sizes;
-  for (const int axis : axes) sizes.push_back(known.sizes.Resolve(known.pool.Named(open[axis].expression())));
+  for (const int axis : axes)
+    sizes.push_back(known.sizes.Resolve(known.pool.Named(open[axis].expression())));
   const SizeSearch search(known, sizes, values);
   const auto nearest = [&](int64_t direction) -> std::optional<ShapeSpec> {
     const std::optional<Ints> found = search.Nearest(direction);

@@ -25,14 +25,14 @@ struct Knob {
   int64_t neutral = -1;  // A size that formulas leave out, such as a pad of 0.
 
   struct Alternative {
- std::string value;
- Ints sizes;
-};
-std::vector<Alternative> alternatives{};  // These are tried one by one.
+    std::string value;
+    Ints sizes;
+  };
+  std::vector<Alternative> alternatives{};  // These are tried one by one.
 
   // The attribute's text with these in the place of `sizes`.
   std::string TextOf(const std::vector<std::string>& items) const;
-std::string TextOf(const Ints& numbers) const;
+  std::string TextOf(const Ints& numbers) const;
 };
 
 // What a dialect knows of mending its operators.
@@ -47,8 +47,9 @@ class Remedies {
   virtual std::vector<Knob> KnobsOf(const Operation& operation, int rank) const = 0;
   // What a script writes before an operator's name: "mx.sym.".
   virtual std::string_view module_prefix() const = 0;
-// Null where the operator does not take the value.
-  virtual std::shared_ptr<const Operation> Edit(const Operation& operation, std::string_view attribute,
+  // Null where the operator does not take the value.
+  virtual std::shared_ptr<const Operation> Edit(const Operation& operation,
+                                                std::string_view attribute,
                                                 const std::string& value) const = 0;
   // How unusual these settings look on their own, in the units of Knob::cost.
   virtual double Oddness(const std::vector<Knob>& knobs) const = 0;

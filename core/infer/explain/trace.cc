@@ -45,7 +45,8 @@ class Recorder final : public Relations {
     if (!is_output || shape_mode() != ShapeMode::kClassic) return;
     for (int axis = 0; axis < std::ssize(shape); ++axis) {
       if (SymbolOf(shape[axis])) continue;
-      Require({AtLeastCondition(shape[axis], 1)}, {{kSizeIsValid, axis}, shape[axis], 1, port.slot});
+      Require({AtLeastCondition(shape[axis], 1)},
+              {{kSizeIsValid, axis}, shape[axis], 1, port.slot});
     }
   }
 
@@ -53,7 +54,8 @@ class Recorder final : public Relations {
     if (a.slot > b.slot) std::swap(a, b);
     const std::optional<int> rank = RankOf(a) ? RankOf(a) : RankOf(b);
     if (!rank) return;
-    if (b.slot >= input_count()) return Equate(Link::Kind::kOutput, b, Ranked(a, *rank), kPortsAreEqual);
+    if (b.slot >= input_count())
+      return Equate(Link::Kind::kOutput, b, Ranked(a, *rank), kPortsAreEqual);
     Equate(Link::Kind::kCondition, a, Ranked(b, *rank), kPortsAreEqual, b.slot);
   }
 
@@ -61,12 +63,15 @@ class Recorder final : public Relations {
     if (RankOf(port) == std::ssize(shape)) Equate(Link::Kind::kDefault, port, shape, "defaults to");
   }
 
-  Dim Unknown() override { return tracer_.pool().DimOf(tracer_.pool().AddSymbol({1, Range::kNoHigh})); }
+  Dim Unknown() override {
+    return tracer_.pool().DimOf(tracer_.pool().AddSymbol({1, Range::kNoHigh}));
+  }
 
   std::optional<bool> Decide(const Condition& condition) override {
     asked_of_sizes = true;
     const std::optional<Dim> actual = tracer_.Actual(node_, condition.dim);
-    return actual ? tracer_.solved().knowledge.sizes.Decide({*actual, condition.range}) : std::nullopt;
+    return actual ? tracer_.solved().knowledge.sizes.Decide({*actual, condition.range})
+                  : std::nullopt;
   }
 
   void Require(const Clause& clause, const Claim& claim) override {
@@ -77,7 +82,8 @@ class Recorder final : public Relations {
   bool asked_of_sizes = false;
 
  private:
-  void Equate(Link::Kind kind, Port port, const Dims& shape, const char* text, int other_slot = -1) {
+  void Equate(Link::Kind kind, Port port, const Dims& shape, const char* text,
+              int other_slot = -1) {
     const Dims dims = Ranked(port, static_cast<int>(shape.size()));
     for (int axis = 0; axis < std::ssize(shape); ++axis) {
       if (dims[axis] == shape[axis]) continue;
@@ -156,7 +162,8 @@ const Trace& Tracer::TraceOf(NodeId id) {
     const ValueId value = Ports(node).At(slot).value;
     key.second += static_cast<char>(solved_.knowledge.shapes.RankOf(value).value_or(-1));
   }
-  if (const auto shared = shared_traces_.find(key); shared != shared_traces_.end()) return shared->second;
+  if (const auto shared = shared_traces_.find(key); shared != shared_traces_.end())
+    return shared->second;
   bool asked_of_sizes = false;
   Trace trace = Record(id, *rule, &asked_of_sizes);
   return (asked_of_sizes ? own_traces_[id] : shared_traces_[key]) = std::move(trace);
@@ -190,7 +197,8 @@ Trace Tracer::TraceKnobs(NodeId node, std::span<const Knob> knobs, bool with_neu
 std::vector<Knob> Tracer::KnobsOf(NodeId id) const {
   const Node& node = solved_.graph.node(id);
   if (!node.operation->rule) return {};
-  const int rank = node.inputs.empty() ? 0 : solved_.knowledge.shapes.RankOf(node.inputs[0]).value_or(0);
+  const int rank =
+      node.inputs.empty() ? 0 : solved_.knowledge.shapes.RankOf(node.inputs[0]).value_or(0);
   return solved_.remedies.KnobsOf(*node.operation, rank);
 }
 
@@ -227,10 +235,12 @@ std::optional<Dim> Tracer::Actual(NodeId node, Dim formula) const {
     std::optional<Dim> actual;
     if (const std::optional<Site> site = SiteOf(node, atom->symbol)) {
       actual = Actual(*site);
-    } else if (const Meaning meaning = MeaningOf(atom->symbol); meaning.kind == Meaning::Kind::kKnob) {
+    } else if (const Meaning meaning = MeaningOf(atom->symbol);
+               meaning.kind == Meaning::Kind::kKnob) {
       actual = knob_sizes_[meaning.index];
     } else if (solved_.knowledge.pool.HasName(pool_.NameOf(atom->symbol))) {
-      actual = solved_.knowledge.sizes.Resolve(solved_.knowledge.pool.Named(pool_.NameOf(atom->symbol)));
+      actual =
+          solved_.knowledge.sizes.Resolve(solved_.knowledge.pool.Named(pool_.NameOf(atom->symbol)));
     }
     is_known = is_known && actual;
     return actual.value_or(1);

@@ -17,8 +17,8 @@
 #include "core/infer/rule.h"
 #include "core/infer/size_names.h"
 
-// Solving keeps no reasons. They are found afterwards, by running a node's rule on a symbol for each
-// of its dims and writing down what it states.
+// Solving keeps no reasons. They are found afterwards, by running a node's rule on a symbol for
+// each of its dims and writing down what it states.
 namespace shapewright {
 
 // One dim of one value.
@@ -83,10 +83,16 @@ class Tracer {
   Trace TraceKnobs(NodeId node, std::span<const Knob> knobs, bool with_neutral);
   std::vector<Knob> KnobsOf(NodeId node) const;
 
-  Dim PortSymbol(int slot, int axis) { return SymbolFor({Meaning::Kind::kPort, static_cast<uint32_t>(slot), axis}); }
-  Dim KnobSymbol(size_t position) { return SymbolFor({Meaning::Kind::kKnob, static_cast<uint32_t>(position), 0}); }
+  Dim PortSymbol(int slot, int axis) {
+    return SymbolFor({Meaning::Kind::kPort, static_cast<uint32_t>(slot), axis});
+  }
+  Dim KnobSymbol(size_t position) {
+    return SymbolFor({Meaning::Kind::kKnob, static_cast<uint32_t>(position), 0});
+  }
   Dim SiteSymbol(Site site) { return SymbolFor({Meaning::Kind::kSite, site.value, site.axis}); }
-  Meaning MeaningOf(SymbolId symbol) const { return symbol < meanings_.size() ? meanings_[symbol] : Meaning(); }
+  Meaning MeaningOf(SymbolId symbol) const {
+    return symbol < meanings_.size() ? meanings_[symbol] : Meaning();
+  }
   // Of a site's symbol, or of a port's in a trace of `node`.
   std::optional<Site> SiteOf(NodeId node, SymbolId symbol) const;
   std::vector<Site> SitesIn(NodeId node, Dim formula) const;

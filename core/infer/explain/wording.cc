@@ -15,13 +15,15 @@ std::string ActualText(const Tracer& tracer, std::optional<Dim> actual) {
   return actual ? ToString(tracer.solved().names.Show(*actual)) : "?";
 }
 
-std::string FormulaText(const Tracer& tracer, NodeId node, Dim formula, std::span<const Knob> knobs) {
+std::string FormulaText(const Tracer& tracer, NodeId node, Dim formula,
+                        std::span<const Knob> knobs) {
   if (const std::optional<SymbolId> symbol = SymbolOf(formula)) {
     const Tracer::Meaning meaning = tracer.MeaningOf(*symbol);
     size_t position = meaning.index;
     for (const Knob& knob : meaning.kind == Tracer::Meaning::Kind::kKnob ? knobs : knobs.first(0)) {
       if (position < knob.sizes.size()) {
-        return knob.is_tuple ? fmt::format("{}[{}]", knob.attribute, position) : std::string(knob.attribute);
+        return knob.is_tuple ? fmt::format("{}[{}]", knob.attribute, position)
+                             : std::string(knob.attribute);
       }
       position -= knob.sizes.size();
     }
@@ -35,7 +37,9 @@ std::string FormulaText(const Tracer& tracer, NodeId node, Dim formula, std::spa
 
 }  // namespace
 
-std::string SizeText(const Tracer& tracer, Site site) { return ActualText(tracer, tracer.Actual(site)); }
+std::string SizeText(const Tracer& tracer, Site site) {
+  return ActualText(tracer, tracer.Actual(site));
+}
 
 std::string LinkText(Tracer& tracer, NodeId node, std::span<const size_t> links) {
   const Trace& plain = tracer.TraceOf(node);
@@ -68,15 +72,20 @@ std::string SideText(Tracer& tracer, NodeId node, size_t link) {
 std::optional<std::string> PremiseText(const Tracer& tracer, Site site) {
   const ShapePremise* const premise = tracer.PremiseOf(site.value);
   if (premise == nullptr) return std::nullopt;
-  if (premise->witness == Witness::kParams) return SizeText(tracer, site) + " comes from the saved weights";
+  if (premise->witness == Witness::kParams)
+    return SizeText(tracer, site) + " comes from the saved weights";
   if (site.axis >= std::ssize(*premise->spec)) return std::nullopt;
   const DimSpec& spec = (*premise->spec)[site.axis];
-  const bool is_open = spec.is_open() || (spec.size() == 0 && tracer.solved().graph.shape_mode == ShapeMode::kClassic);
+  const bool is_open = spec.is_open() || (spec.size() == 0 &&
+                                          tracer.solved().graph.shape_mode == ShapeMode::kClassic);
   if (is_open) return std::nullopt;
-  return fmt::format("{} is {}", spec.is_constant() ? std::to_string(spec.size()) : spec.expression(),
-                     premise->witness == Witness::kCaller ? "given by the caller" : "declared here");
+  return fmt::format(
+      "{} is {}", spec.is_constant() ? std::to_string(spec.size()) : spec.expression(),
+      premise->witness == Witness::kCaller ? "given by the caller" : "declared here");
 }
 
-Cause CauseAt(const Node& node, std::string message) { return {node.name, std::move(message), node.location()}; }
+Cause CauseAt(const Node& node, std::string message) {
+  return {node.name, std::move(message), node.location()};
+}
 
 }  // namespace shapewright

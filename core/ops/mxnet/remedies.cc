@@ -34,9 +34,11 @@ constexpr auto kBroadcasting = std::to_array<std::pair<std::string_view, std::st
 });
 
 // Attributes that mean the same on whichever operator has them.
-constexpr auto kWidths = std::to_array<std::string_view>({"num_filter", "num_hidden", "output_dim", "state_size"});
+constexpr auto kWidths =
+    std::to_array<std::string_view>({"num_filter", "num_hidden", "output_dim", "state_size"});
 constexpr auto kAxes = std::to_array<std::string_view>({"axis", "dim"});
-constexpr auto kFlags = std::to_array<std::string_view>({"keepdims", "flatten", "transpose_a", "transpose_b"});
+constexpr auto kFlags =
+    std::to_array<std::string_view>({"keepdims", "flatten", "transpose_a", "transpose_b"});
 
 const Ints* SizesOf(const std::vector<Knob>& knobs, std::string_view attribute) {
   const auto found = std::ranges::find(knobs, attribute, &Knob::attribute);
@@ -52,7 +54,8 @@ class KnobList {
     const std::optional<Ints> kernel = Numbers("kernel");
     if (kernel && !kernel->empty() && !IsOn("global_pool")) AddWindow(*kernel);
     for (const std::string_view name : kWidths) AddSizes({.attribute = name, .cost = 1.2}, 0, 0);
-    if (operation_.op == "UpSampling") AddSizes({.attribute = "scale", .cost = 1.2, .most = kLargestStride}, 0, 0);
+    if (operation_.op == "UpSampling")
+      AddSizes({.attribute = "scale", .cost = 1.2, .most = kLargestStride}, 0, 0);
     if (operation_.op == "Reshape") AddTarget();
     for (const std::string_view name : kAxes) AddAxis(name, rank);
     for (const std::string_view name : kFlags) {
@@ -74,7 +77,9 @@ class KnobList {
     return Trim(given != nullptr ? *given : declared->default_value);
   }
 
-  bool IsOn(std::string_view name) const { return TextOf(name).value_or("").find_first_of("Tt1") == 0; }
+  bool IsOn(std::string_view name) const {
+    return TextOf(name).value_or("").find_first_of("Tt1") == 0;
+  }
 
   // Nullopt also where it holds a named size, which a fix leaves alone.
   std::optional<Ints> Numbers(std::string_view name) const {
@@ -99,8 +104,10 @@ class KnobList {
     return &knobs_.emplace_back(std::move(knob));
   }
 
-  void AddChoice(std::string_view name, std::string_view current, const std::vector<std::string>& values, double cost) {
-    Knob& knob = knobs_.emplace_back(Knob{.attribute = name, .current = std::string(current), .cost = cost});
+  void AddChoice(std::string_view name, std::string_view current,
+                 const std::vector<std::string>& values, double cost) {
+    Knob& knob =
+        knobs_.emplace_back(Knob{.attribute = name, .current = std::string(current), .cost = cost});
     for (const std::string& value : values) {
       if (value != current) knob.alternatives.push_back({value, {}});
     }
@@ -108,17 +115,36 @@ class KnobList {
 
   void AddWindow(const Ints& kernel) {
     const size_t count = kernel.size();
-    const Knob pad = {.attribute = "pad", .cost = 1, .is_tuple = true, .least = 0, .most = kLargestWindow, .neutral = 0};
+    const Knob pad = {.attribute = "pad",
+                      .cost = 1,
+                      .is_tuple = true,
+                      .least = 0,
+                      .most = kLargestWindow,
+                      .neutral = 0};
     if (Knob* const knob = AddSizes(pad, count, 0)) {
       Ints keeping = Numbers("dilate").value_or(Ints());
       keeping.resize(count, 1);
       for (size_t i = 0; i < count; ++i) keeping[i] = keeping[i] * (kernel[i] - 1) / 2;
       if (keeping != knob->sizes) knob->alternatives.push_back({knob->TextOf(keeping), keeping});
     }
-    AddSizes({.attribute = "stride", .cost = 1.1, .is_tuple = true, .most = kLargestStride, .neutral = 1}, count, 1);
-    AddSizes({.attribute = "kernel", .cost = 1.4, .is_tuple = true, .most = kLargestWindow}, count, 1);
-    AddSizes({.attribute = "dilate", .cost = 2, .is_tuple = true, .most = kLargestWindow, .neutral = 1}, count, 1);
-    AddSizes({.attribute = "adj", .cost = 1.1, .is_tuple = true, .least = 0, .most = kLargestStride, .neutral = 0}, count, 0);
+    AddSizes({.attribute = "stride",
+              .cost = 1.1,
+              .is_tuple = true,
+              .most = kLargestStride,
+              .neutral = 1},
+             count, 1);
+    AddSizes({.attribute = "kernel", .cost = 1.4, .is_tuple = true, .most = kLargestWindow}, count,
+             1);
+    AddSizes(
+        {.attribute = "dilate", .cost = 2, .is_tuple = true, .most = kLargestWindow, .neutral = 1},
+        count, 1);
+    AddSizes({.attribute = "adj",
+              .cost = 1.1,
+              .is_tuple = true,
+              .least = 0,
+              .most = kLargestStride,
+              .neutral = 0},
+             count, 0);
     if (const auto convention = TextOf("pooling_convention")) {
       AddChoice("pooling_convention", *convention, {"valid", "full"}, 0.9);
     }
@@ -139,7 +165,8 @@ class KnobList {
     const int count = operation_.op == "expand_dims" || operation_.op == "stack" ? rank + 1 : rank;
     std::vector<std::string> values;
     values.reserve(count);
-    for (int axis = 0; axis < count; ++axis) values.push_back(std::to_string(axes->front() < 0 ? axis - count : axis));
+    for (int axis = 0; axis < count; ++axis)
+      values.push_back(std::to_string(axes->front() < 0 ? axis - count : axis));
     AddChoice(name, std::to_string(axes->front()), values, 1.3);
   }
 
@@ -182,11 +209,13 @@ class MxnetRemedies final : public Remedies {
                                         const std::string& value) const override {
     Attributes attributes = operation.attributes;
     if (attribute != kOperator) SetAttribute(attributes, attribute, value);
-    const Registry::Entry* const entry = Operators().Find(attribute == kOperator ? value : operation.op);
+    const Registry::Entry* const entry =
+        Operators().Find(attribute == kOperator ? value : operation.op);
     try {
       auto edited = Instantiate(*entry, std::move(attributes), operation.inputs.size());
-      const bool has_same_ports = edited->inputs.size() == operation.inputs.size() &&
-                                  edited->output_suffixes.size() == operation.output_suffixes.size();
+      const bool has_same_ports =
+          edited->inputs.size() == operation.inputs.size() &&
+          edited->output_suffixes.size() == operation.output_suffixes.size();
       return has_same_ports ? edited : nullptr;
     } catch (const Error&) {
       return nullptr;
