@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <map>
 #include <memory>
 #include <span>
@@ -152,7 +152,7 @@ class Interpreter {
   size_t printed_limit_;
   uintptr_t stack_base_;
   int nesting_ = 0;
-  std::deque<Program> programs_;
+  std::list<Program> programs_;
   Value script_;
   std::map<std::string_view, Value> modules_;
   std::map<std::string_view, Value> native_classes_;

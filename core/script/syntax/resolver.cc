@@ -1,6 +1,6 @@
 #include "core/script/syntax/resolver.h"
 
-#include <deque>
+#include <list>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -50,7 +50,7 @@ void Declare(Namespace& space, const Value& name) {
   binding.slot = AddSlot(*space.code, name);
 }
 
-Namespace& Open(std::deque<Namespace>& spaces, const Syntax& node, Namespace& parent) {
+Namespace& Open(std::list<Namespace>& spaces, const Syntax& node, Namespace& parent) {
   Code& code = *node.code;
   Namespace& space = spaces.emplace_back(Namespace{node.form, &code, &parent});
   if (code.is_class) space.bindings[&code.variables[0].text()].declared = Declared::kLocal;
@@ -64,7 +64,7 @@ Namespace& Open(std::deque<Namespace>& spaces, const Syntax& node, Namespace& pa
 }
 
 // Without recursion, since `a + b + ...` is as deep as it is long.
-void Collect(std::deque<Namespace>& spaces, Namespace& space, Syntax* body) {
+void Collect(std::list<Namespace>& spaces, Namespace& space, Syntax* body) {
   std::vector<Syntax*> pending = {body};
   while (!pending.empty()) {
     Syntax* const node = pending.back();
@@ -130,11 +130,10 @@ bool IsForwarded(Namespace& space, NameKey name) {
 }  // namespace
 
 void ResolveNames(Program& program, const std::function<uint32_t(const Value&)>& global_slot) {
-  std::deque<Namespace> spaces;
+  std::list<Namespace> spaces;
   spaces.push_back({Form::kFunction, nullptr, nullptr});
-  // NOLINTNEXTLINE(modernize-loop-convert): it grows.
-  for (size_t i = 0; i < spaces.size(); ++i) {
-    Collect(spaces, spaces[i], i == 0 ? program.body : spaces[i].code->body);
+  for (Namespace& space : spaces) {  // The list grows as inner ones are found.
+    Collect(spaces, space, space.code == nullptr ? program.body : space.code->body);
   }
   for (Namespace& space : spaces) {
     for (const Syntax* const node : space.names) {

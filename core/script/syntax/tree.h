@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -127,8 +127,8 @@ struct Program {
   Module* module = nullptr;  // Holds its globals.
   bool is_library = false;   // Part of the interpreter: errors are reported at the user's call.
   Syntax* body = nullptr;
-  std::deque<Syntax> nodes{};
-  std::deque<Code> codes{};
+  std::list<Syntax> nodes{};
+  std::list<Code> codes{};
 };
 
 inline Location Syntax::location() const { return {program->source, span}; }
