@@ -6,12 +6,6 @@
 #include "kernels/cpu/simd/gemm_tile.h"
 
 namespace shapewright::cpu {
-namespace {
-
-// Enough channels to repay listing a block's pixels.
-constexpr size_t kChannelsPerTask = 64;
-
-}  // namespace
 
 PanelGemm::PanelGemm(WindowBoxes boxes, const WeightMatrix& matrix, ThreadPool& pool,
                      ScratchLayout& scratch, size_t repeats)
@@ -25,14 +19,12 @@ PanelGemm::PanelGemm(WindowBoxes boxes, const WeightMatrix& matrix, ThreadPool& 
   threads_ =
       pool.ThreadsFor((boxes_.meetings() + 4.0 * matrix.taps) * layout_.depth() * vectors / 2);
 
-  const size_t width = layout_.panels()[0].width;
-  panel_sets_ = Partition::AtMost(layout_.panels().size(), kChannelsPerTask / width);
   const size_t blocks = BalancedBlockCount(DivideUp(pixels, WindowBoxes::kMaxBlock),
-                                           panel_sets_.size() * repeats, threads_);
+                                           layout_.set_count() * repeats, threads_);
   blocks_ = Partition(pixels, blocks, tile.rows);
   // The larger operand is read once, each thread taking a part, and the smaller stays in cache.
   splits_by_panel_ = layout_.floats() > uint64_t{pixels} * matrix.depth * matrix.groups;
-  sums_ = scratch.Reserve(blocks_.largest() * width, threads_);
+  sums_ = scratch.Reserve(blocks_.largest() * layout_.panels()[0].width, threads_);
 }
 
 PackedInput PanelGemm::PackWeights(const Step& step, int input, Packer& packer,
@@ -52,14 +44,14 @@ PackedInput PanelGemm::PackWeights(const Step& step, int input, Packer& packer,
 }
 
 void PanelGemm::RunTask(const Operands& operands, size_t task, float* sums) const {
-  const Part pixels = blocks_[splits_by_panel_ ? task % blocks_.size() : task / panel_sets_.size()];
-  const Part set =
-      panel_sets_[splits_by_panel_ ? task / blocks_.size() : task % panel_sets_.size()];
+  const size_t sets = layout_.set_count();
+  const Part pixels = blocks_[splits_by_panel_ ? task % blocks_.size() : task / sets];
+  const size_t set = splits_by_panel_ ? task / blocks_.size() : task % sets;
   WindowBoxes::Block block;
   boxes_.List(pixels, block);
   const size_t tiles = DivideUp(pixels.count, layout_.tile().rows);
   const DenormalsAsZero mode;
-  for (const Panel& panel : layout_.panels().subspan(set.first, set.count)) {
+  for (const Panel& panel : layout_.Set(set)) {
     RunPanel(operands, block, tiles, panel, sums);
   }
 }
@@ -79,7 +71,7 @@ void PanelGemm::RunPanel(const Operands& operands, const WindowBoxes::Block& blo
     product.weights = operands.weights + layout_.OffsetOf(panel, depth.first);
     product.resumes = chunk > 0;
     product.epilogue = chunk + 1 == chunks.size() ? &operands.epilogue : nullptr;
-    product.prefetch = operands.weights + (next < layout_.floats() ? next : 0);
+    product.upcoming = Upcoming(operands.weights, layout_.floats(), next);
     for (const auto& [box, first, count] : block.segments()) {
       product.pixels = {block.pixels + first, count};
       product.runs = box->taps;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 
 #include "kernels/cpu/operands.h"
 #include "kernels/cpu/panels.h"
@@ -11,7 +13,7 @@
 namespace shapewright::cpu {
 
 // Pixels times packed weights: the body of a convolution, a matmul and a recurrent layer. A task is
-// a block of pixels by a few panels.
+// a block of pixels by a set of panels.
 class PanelGemm {
  public:
   // The caller shares out the tasks of `repeats` such products at once.
@@ -34,7 +36,7 @@ class PanelGemm {
   }
   template <class OperandsOf>
   void RunEach(const OperandsOf& operands_of, const Arguments& arguments) const {
-    const size_t tasks = blocks_.size() * panel_sets_.size();
+    const size_t tasks = blocks_.size() * layout_.set_count();
     pool_.ForEach(repeats_ * tasks, threads_, [&](size_t task, size_t thread) {
       RunTask(operands_of(task / tasks), task % tasks, sums_.In(arguments, thread));
     });
@@ -51,10 +53,14 @@ class PanelGemm {
   size_t repeats_;
   size_t threads_;
   Partition blocks_;
-  Partition panel_sets_;
   bool splits_by_panel_;
   ScratchSlots sums_;
 };
+
+// Of `floats` packed weights, those from `next` on. After the last come the first again.
+inline std::span<const std::byte> Upcoming(const float* weights, size_t floats, size_t next) {
+  return std::as_bytes(std::span(weights, floats).subspan(next < floats ? next : 0));
+}
 
 // The step of PanelProduct's prefetch that gets through a chunk like the one in use in `tiles`.
 inline size_t PrefetchStep(const Panel& panel, size_t tiles) {

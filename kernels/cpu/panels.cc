@@ -12,6 +12,7 @@ namespace {
 // With 64 channels a row, 160 KB: the chunk in use and the next fit any second-level cache that
 // comes with AVX-512. Narrower panels take less.
 constexpr size_t kChunkRows = 640;
+constexpr size_t kChannelsPerSet = 64;
 
 }  // namespace
 
@@ -46,6 +47,7 @@ PanelLayout::PanelLayout(const WeightMatrix& matrix) : matrix_(matrix) {
       first_lane += width;
     }
   }
+  sets_ = Partition::AtMost(panels_.size(), kChannelsPerSet / panels_[0].width);
 }
 
 Ints PanelLayout::Format(int64_t layout) const {

@@ -34,6 +34,10 @@ struct Panel {
   size_t first_lane;   // The sum of the widths before it.
 };
 
+inline size_t WidthOf(std::span<const Panel> neighbours) {
+  return neighbours.back().first_lane + neighbours.back().width - neighbours.front().first_lane;
+}
+
 // Weights in the order in which tiles read them: [panel][chunk of depth][tap][depth][channel]. A
 // chunk stays in cache while a block of pixels passes over it. Groups narrower than a vector are
 // merged, with zeros between them.
@@ -43,10 +47,15 @@ class PanelLayout {
 
   const TileShape& tile() const { return tile_; }
   std::span<const Panel> panels() const { return panels_; }
+  // Neighbouring panels that one task takes, so that narrow ones share what they read of the input.
+  size_t set_count() const { return sets_.size(); }
+  std::span<const Panel> Set(size_t index) const {
+    return panels().subspan(sets_[index].first, sets_[index].count);
+  }
   const Partition& chunks() const { return chunks_; }
   size_t taps() const { return matrix_.taps; }
   size_t depth() const { return matrix_.depth * merged_groups_; }
-  size_t lanes() const { return panels_.back().first_lane + panels_.back().width; }
+  size_t lanes() const { return WidthOf(panels_); }
   uint64_t floats() const { return uint64_t{lanes()} * depth() * taps(); }
   // All that the packed form depends on, for a Packer.
   Ints Format(int64_t layout) const;
@@ -65,6 +74,7 @@ class PanelLayout {
   size_t merged_groups_ = 1;
   Partition chunks_;
   std::vector<Panel> panels_;
+  Partition sets_;
 };
 
 }  // namespace shapewright::cpu

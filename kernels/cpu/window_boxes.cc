@@ -6,6 +6,7 @@
 #include <utility>
 #include <variant>
 
+#include "core/dims/checked.h"
 #include "kernels/cpu/operands.h"
 
 namespace shapewright::cpu {
@@ -46,11 +47,12 @@ std::vector<Phase> PhasesOf(const WindowAxis& axis, bool transposed, int64_t out
   }
   std::vector<Phase> phases;
   for (int64_t first = 0; first < std::min(axis.stride, outputs); ++first) {
-    Phase& phase = phases.emplace_back(Phase{first, axis.stride, 1, {}});
-    for (int64_t tap = size; tap-- > 0;) {
-      const int64_t reach = first + pad - tap * axis.dilation;
-      if (reach % axis.stride == 0) phase.taps.push_back({reach / axis.stride, tap});
-    }
+    phases.push_back({first, axis.stride, 1, {}});
+  }
+  for (int64_t tap = size; tap-- > 0;) {
+    const int64_t output = tap * axis.dilation - pad;  // That which input 0 adds to.
+    const int64_t first = CheckedMod(output, axis.stride);
+    if (first < outputs) phases[first].taps.push_back({(first - output) / axis.stride, tap});
   }
   return phases;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -41,7 +42,9 @@ double EstimatedCycles(const Step& step, const PanelLayout& layout, size_t patch
   const auto points = static_cast<double>(patch ? PointsOf(patch) : layout.taps());
   const auto patches = static_cast<double>(PatchCount(step.output, std::max<size_t>(patch, 1)));
   const double weights = points * depth * channels;
-  const double multiplying = weights * patches / lanes / kMultiplyAddsPerCycle;
+  // A tile that is not full waits for its own sums, and takes nearly as long.
+  const double rows = std::max(patches, static_cast<double>(layout.tile().rows));
+  const double multiplying = weights * rows / lanes / kMultiplyAddsPerCycle;
   const double fetching = weights / kWeightsPerCycle;
   const double products =
       std::max(multiplying, fetching) + (1 - kOverlap) * std::min(multiplying, fetching);
@@ -50,7 +53,7 @@ double EstimatedCycles(const Step& step, const PanelLayout& layout, size_t patch
 }
 
 // Works in rounds. First the threads transform the input under a few blocks of patches. Then each
-// task multiplies one block by one panel at every point, and transforms the result back.
+// task multiplies one block by one set of panels at every point, and transforms the result back.
 class WinogradConvolution final : public Kernel {
  public:
   WinogradConvolution(const Step& step, PanelLayout layout, size_t patch, Resources resources)
@@ -65,7 +68,7 @@ class WinogradConvolution final : public Kernel {
         zeros_(layout_.depth()) {
     const size_t patches = PatchCount(output_, patch);
     const size_t blocks =
-        BalancedBlockCount(DivideUp(patches, kPatchesPerBlock), layout_.panels().size(), threads_);
+        BalancedBlockCount(DivideUp(patches, kPatchesPerBlock), layout_.set_count(), threads_);
     blocks_ = Partition(patches, blocks, layout_.tile().rows);
     rounds_ = Partition::AtMost(blocks_.size(), threads_);
 
@@ -74,7 +77,7 @@ class WinogradConvolution final : public Kernel {
       rows_.push_back({static_cast<ptrdiff_t>(row * depth), 0, 0});
     }
     input_point_stride_ = blocks_.largest() * depth + kSkewFloats;
-    sum_point_stride_ = blocks_.largest() * layout_.panels()[0].width + kSkewFloats;
+    sum_point_stride_ = blocks_.largest() * WidthOf(layout_.Set(0)) + kSkewFloats;
     const uint64_t points = PointsOf(patch);
     input_points_ = scratch_.Reserve(points * input_point_stride_, rounds_.largest());
     sum_points_ = scratch_.Reserve(points * sum_point_stride_, threads_);
@@ -92,7 +95,7 @@ class WinogradConvolution final : public Kernel {
     const float* const weights = weights_.Get(arguments);
     const TileEpilogue epilogue = BindEpilogue(convolution_.epilogue, arguments);
     const size_t rows = blocks_.largest();
-    const size_t panels = layout_.panels().size();
+    const size_t sets = layout_.set_count();
     for (size_t index = 0; index < rounds_.size(); ++index) {
       const Part round = rounds_[index];
       pool_.ForEach(round.count * rows, threads_, [&](size_t task, size_t) {
@@ -102,14 +105,14 @@ class WinogradConvolution final : public Kernel {
         TransformInput(InputOf(arguments, 0), block.first + row,
                        input_points_.In(arguments, task / rows) + rows_[row].input);
       });
-      pool_.ForEach(round.count * panels, threads_, [&](size_t task, size_t thread) {
+      pool_.ForEach(round.count * sets, threads_, [&](size_t task, size_t thread) {
         const DenormalsAsZero mode;
-        const Part block = blocks_[round.first + task / panels];
-        const Panel& panel = layout_.panels()[task % panels];
+        const Part block = blocks_[round.first + task / sets];
+        const std::span<const Panel> set = layout_.Set(task % sets);
         float* const sums = sum_points_.In(arguments, thread);
-        Multiply(input_points_.In(arguments, task / panels), block.count, weights, panel, sums);
+        Multiply(input_points_.In(arguments, task / sets), block.count, weights, set, sums);
         for (size_t row = 0; row < block.count; ++row) {
-          TransformOutput(sums + row * panel.width, block.first + row, panel, epilogue);
+          TransformOutput(sums, block, row, set, epilogue);
         }
       });
     }
@@ -129,17 +132,23 @@ class WinogradConvolution final : public Kernel {
     return {patch / across / down, patch / across % down * patch_, patch % across * patch_};
   }
 
-  // The weights are [panel][point][depth][channel].
-  size_t OffsetOf(size_t first_lane) const {
-    return first_lane * layout_.depth() * PointsOf(patch_);
+  // The weights are [set][point][panel][depth][channel].
+  size_t OffsetOf(size_t first_lane_of_set) const {
+    return first_lane_of_set * layout_.depth() * PointsOf(patch_);
   }
 
   void Pack(const float* weights, float* packed) const {
-    std::vector<float> taps(layout_.taps() * layout_.depth() * layout_.panels()[0].width);
-    for (const Panel& panel : layout_.panels()) {
-      layout_.PackChunk(weights, panel, {0, layout_.depth()}, taps.data());
-      TransformWinogradWeights(patch_, taps.data(), layout_.depth() * panel.width,
-                               packed + OffsetOf(panel.first_lane));
+    const size_t depth = layout_.depth();
+    std::vector<float> taps(layout_.taps() * depth * layout_.panels()[0].width);
+    for (size_t index = 0; index < layout_.set_count(); ++index) {
+      const std::span<const Panel> set = layout_.Set(index);
+      float* to = packed + OffsetOf(set[0].first_lane);
+      for (const Panel& panel : set) {
+        layout_.PackChunk(weights, panel, {0, depth}, taps.data());
+        TransformWinogradWeights(patch_, taps.data(), depth * panel.width, to,
+                                 depth * WidthOf(set));
+        to += depth * panel.width;
+      }
     }
   }
 
@@ -164,29 +173,32 @@ class WinogradConvolution final : public Kernel {
     TransformWinogradInput(patch_, pixels, layout_.depth(), points, input_point_stride_);
   }
 
-  void Multiply(const float* points, size_t patches, const float* weights, const Panel& panel,
-                float* sums) const {
+  void Multiply(const float* points, size_t patches, const float* weights,
+                std::span<const Panel> set, float* sums) const {
     static constexpr TapRun kOneTap{0, 0, 1};
     PanelProduct product{};
     product.pixels = {rows_.data(), patches};
     product.runs = {&kOneTap, 1};
     product.depth = layout_.depth();
-    product.channel_count = panel.channel_count;
-    product.prefetch_step = PrefetchStep(panel, DivideUp(patches, layout_.tile().rows));
-    size_t offset = OffsetOf(panel.first_lane);
+    product.prefetch_step = PrefetchStep(set[0], DivideUp(patches, layout_.tile().rows));
+    size_t offset = OffsetOf(set[0].first_lane);
     for (size_t point = 0; point < PointsOf(patch_); ++point) {
       product.input = points + point * input_point_stride_;
       product.sums = sums + point * sum_point_stride_;
-      product.weights = weights + offset;
-      offset += layout_.depth() * panel.width;
-      product.prefetch = weights + (offset < OffsetOf(layout_.lanes()) ? offset : 0);
-      MultiplyPanel(product);
+      for (const Panel& panel : set) {
+        product.channel_count = panel.channel_count;
+        product.weights = weights + offset;
+        offset += product.depth * panel.width;
+        product.upcoming = Upcoming(weights, OffsetOf(layout_.lanes()), offset);
+        MultiplyPanel(product);
+        product.sums += patches * panel.width;
+      }
     }
   }
 
-  void TransformOutput(const float* sums, size_t patch, const Panel& panel,
+  void TransformOutput(const float* sums, Part block, size_t patch, std::span<const Panel> set,
                        const TileEpilogue& epilogue) const {
-    const Corner corner = CornerOf(patch);
+    const Corner corner = CornerOf(block.first + patch);
     const size_t height = DimOf(output_, 2);
     const size_t width = DimOf(output_, 3);
     const size_t rows = std::min(patch_, height - corner.y);
@@ -198,8 +210,12 @@ class WinogradConvolution final : public Kernel {
         pixels[row * patch_ + column] = pixel_step_ * (first + column);
       }
     }
-    TransformWinogradOutput(patch_, {sums, sum_point_stride_, pixels, rows, columns,
-                                     panel.first_channel, panel.channel_count, &epilogue});
+    for (const Panel& panel : set) {
+      TransformWinogradOutput(patch_,
+                              {sums + patch * panel.width, sum_point_stride_, pixels, rows, columns,
+                               panel.first_channel, panel.channel_count, &epilogue});
+      sums += block.count * panel.width;
+    }
   }
 
   const prim::Convolution& convolution_;
@@ -218,7 +234,7 @@ class WinogradConvolution final : public Kernel {
   size_t sum_point_stride_;
   ScratchLayout scratch_;
   ScratchSlots input_points_;  // [point][patch][depth] for each block of a round.
-  ScratchSlots sum_points_;    // [point][patch][channel] for each thread.
+  ScratchSlots sum_points_;    // [point][panel][patch][channel] for each thread.
   PackedInput weights_;
 };
 

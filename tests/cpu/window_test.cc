@@ -214,6 +214,11 @@ TEST(CpuPool, MatchesReferenceOnLargeLayers) {
   ExpectCpuMatchesReference(PoolStep(dice, {1, 600, 24, 24}, Square(24, 1, 0), PoolOp::kMean));
 }
 
+TEST(CpuPool, AcceptsWindowsTooLargeToList) {
+  Dice dice(9);
+  ExpectCpuMatchesReference(PoolStep(dice, {1, 1, 1300}, {{1300, 1, 1, 650, 650}}, PoolOp::kMean));
+}
+
 TEST(CpuPool, PassesOnNaN) {
   Dice dice(8);
   ExpectCpuMatchesReference(PoolStep(dice, {1, 5, 6, 6}, Square(2, 2, 0), PoolOp::kMax),

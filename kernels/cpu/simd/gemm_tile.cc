@@ -25,12 +25,20 @@ constexpr size_t kTileRows = 6;
 constexpr size_t kTileVectors = 2;
 #endif
 
+HWY_INLINE void Prefetch(const std::byte* address) {
+#if HWY_ARCH_WASM  // It has no such instruction, but a steady load sets the processor's own going.
+  static_cast<void>(*reinterpret_cast<const volatile char*>(address));
+#else
+  __builtin_prefetch(address, 0, 2);  // To the second level.
+#endif
+}
+
 template <size_t kRows, size_t kVectors>
 HWY_INLINE void Accumulate(Tile<kRows, kVectors>& tile, PanelProduct& product,
                            const Pixel* pixels) {
   constexpr size_t kWidth = kVectors * kLanes;
-  auto prefetch = reinterpret_cast<uintptr_t>(product.prefetch);
-  const size_t prefetch_step = product.prefetch_step;
+  const std::byte* upcoming = product.upcoming.data();
+  const std::byte* const end = upcoming + product.upcoming.size();
   for (const TapRun& run : product.runs) {
     const float* inputs[kRows];
     for (size_t row = 0; row < kRows; ++row) {
@@ -38,14 +46,16 @@ HWY_INLINE void Accumulate(Tile<kRows, kVectors>& tile, PanelProduct& product,
     }
     const float* weights = product.weights + run.first_tap * product.depth * kWidth;
     const size_t length = run.tap_count * product.depth;
-    for (size_t k = 0; k < length; ++k, weights += kWidth, prefetch += prefetch_step) {
-      __builtin_prefetch(reinterpret_cast<const void*>(prefetch), 0, 2);  // To the second level.
+    const bool has_room = length * product.prefetch_step < static_cast<size_t>(end - upcoming);
+    const size_t prefetch_step = has_room ? product.prefetch_step : 0;
+    for (size_t k = 0; k < length; ++k, weights += kWidth, upcoming += prefetch_step) {
+      Prefetch(upcoming);
       tile.ForEach([&](Floats& sum, size_t row, size_t offset) HWY_ATTR {
         sum = MultiplyAdd(Splat(inputs[row][k]), WholeVector::Load(weights + offset), sum);
       });
     }
   }
-  product.prefetch = reinterpret_cast<const void*>(prefetch);
+  product.upcoming = {upcoming, end};
 }
 
 template <size_t kRows, size_t kVectors>

@@ -30,9 +30,10 @@ struct PanelProduct {
   bool resumes;                  // Whether to start from `sums` and not from zero.
   const TileEpilogue* epilogue;  // Where null, the result goes to `sums`.
 
-  // Weights that are needed next. A tile fetches them towards the cache, `prefetch_step` bytes for
-  // each row of weights that it multiplies, and leaves the pointer where it stopped.
-  const void* prefetch;
+  // The weights that are needed next, and all that follow them. Tiles fetch them towards the cache,
+  // `prefetch_step` bytes for each row of weights that they multiply, and drop those from the span.
+  // It is never empty.
+  std::span<const std::byte> upcoming;
   size_t prefetch_step;
 };
 void MultiplyPanel(PanelProduct& product);

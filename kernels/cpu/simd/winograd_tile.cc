@@ -114,12 +114,12 @@ HWY_INLINE void TransformSquare(const Load& load, const Store& store) {
 }
 
 template <class Form>
-void TransformWeights(const float* taps, size_t count, float* points) {
+void TransformWeights(const float* taps, size_t count, float* points, size_t point_stride) {
   for (size_t i = 0; i < count; i += kLanes) {
     TransformSquare<3, Form::kPoints, Form::Weights>(
         [&](size_t tap) HWY_ATTR { return WholeVector::Load(taps + tap * count + i); },
         [&](size_t point, Floats x)
-            HWY_ATTR { WholeVector::Store(x, points + point * count + i); });
+            HWY_ATTR { WholeVector::Store(x, points + point * point_stride + i); });
   }
 }
 
@@ -182,8 +182,10 @@ void TransformOutput(const WinogradOutput& output) {
 
 }  // namespace
 
-void TransformWinogradWeights(size_t patch, const float* taps, size_t count, float* points) {
-  (patch == 2 ? TransformWeights<PatchOf2> : TransformWeights<PatchOf4>)(taps, count, points);
+void TransformWinogradWeights(size_t patch, const float* taps, size_t count, float* points,
+                              size_t point_stride) {
+  (patch == 2 ? TransformWeights<PatchOf2> : TransformWeights<PatchOf4>)(taps, count, points,
+                                                                         point_stride);
 }
 
 void TransformWinogradInput(size_t patch, const float* const* pixels, size_t channels,
@@ -206,8 +208,9 @@ HWY_EXPORT(TransformWinogradWeights);
 HWY_EXPORT(TransformWinogradInput);
 HWY_EXPORT(TransformWinogradOutput);
 
-void TransformWinogradWeights(size_t patch, const float* taps, size_t count, float* points) {
-  HWY_DYNAMIC_DISPATCH(TransformWinogradWeights)(patch, taps, count, points);
+void TransformWinogradWeights(size_t patch, const float* taps, size_t count, float* points,
+                              size_t point_stride) {
+  HWY_DYNAMIC_DISPATCH(TransformWinogradWeights)(patch, taps, count, points, point_stride);
 }
 
 void TransformWinogradInput(size_t patch, const float* const* pixels, size_t channels,

@@ -12,7 +12,8 @@ inline constexpr size_t kMaxWinogradPatch = 4;
 
 // Nine rows of `count` weights, one row per tap, to one row per point. `count` is a multiple of
 // the vector's lanes.
-void TransformWinogradWeights(size_t patch, const float* taps, size_t count, float* points);
+void TransformWinogradWeights(size_t patch, const float* taps, size_t count, float* points,
+                              size_t point_stride);
 
 // `pixels` holds the (m + 2)^2 input pixels under a patch, row by row. Writes `channels` floats,
 // padded to whole vectors, for each point.
