@@ -26,6 +26,12 @@ constexpr ValueCase kCases[] = {
     {"ConvolutionWithGroups",
      "Convolution(kernel=(2,2), stride=(2,1), pad=(1,0), dilate=(1,2), num_filter=2, num_group=2)",
      "(1,4,3,4) (2,2,2,2) (2)", "[0.75,0.125,-1.125,3.375,-2.8125,1.0625,0.5,-2.5]"},
+    // These two are from the definition, since MXNet's plain kernels need the channels first.
+    {"ConvolutionWithChannelsLast",
+     "Convolution(kernel=(1,2), num_filter=1, no_bias=True, layout=NHWC)",
+     "(1,1,2,2)[1,2,3,4] (1,1,2,2)[1,10,100,1000]", "[4321]"},
+    {"DeconvolutionWithChannelsLast", "Deconvolution(kernel=(1,2), num_filter=2, layout=NHWC)",
+     "(1,1,1,2)[1,2] (2,1,2,2)[1,2,3,4,5,6,7,8]", "[11,14,17,20]"},
     {"DeconvolutionWithAdj",
      "Deconvolution(kernel=(3,), stride=(2,), pad=(1,), adj=(1,), num_filter=2, no_bias=False)",
      "(1,2,3) (2,2,3) (2)",

@@ -179,6 +179,7 @@ class Trial:
 STRICTER = {"Reshape", "stack", "Crop", "UpSampling", "SpatialTransformer", "Correlation", "where"}
 STRICTER |= {"LeakyReLU", "_contrib_MultiBoxTarget", "_contrib_MultiBoxDetection"}
 STRICTER |= {"_contrib_box_encode", "_contrib_box_decode"}
+STRICTER |= {"_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution"}
 # The rank of the output depends on the sizes.
 NO_FORMULA = {"squeeze", "gather_nd", "scatter_nd"}
 # One needs a sparse weight, and the other MKL-DNN.
