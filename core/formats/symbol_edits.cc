@@ -40,10 +40,11 @@ class Scanner {
     const std::vector<Member> members = MembersOf(object);
     if (members.empty()) return {{object + 1, object + 1}, member};
     const Member& last = members.back();
-    size_t gap = text_.find_last_not_of(kSpace, last.begin - 1) + 1;
-    while (text_[gap] == ' ' && gap + 1 < last.begin) ++gap;  // Old files end lines with a space.
-    return {{last.value.end, last.value.end},
-            "," + std::string(text_.substr(gap, last.begin - gap)) + member};
+    const size_t start = text_.find_last_not_of(kSpace, last.begin - 1) + 1;
+    const std::string_view gap = text_.substr(start, last.begin - start);
+    const size_t line_end = gap.find_first_of("\r\n");
+    const std::string lead(line_end == std::string_view::npos ? " " : gap.substr(line_end));
+    return {{last.value.end, last.value.end}, "," + lead + member};
   }
 
  private:

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "core/dims/pool.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/params.h"
 #include "core/formats/symbol_edits.h"
@@ -77,6 +80,30 @@ Graph PartLike(const Graph& part, Graph whole) {
   return Scope().Import(whole).ToGraph();
 }
 
+bool Mentions(std::string_view condition, std::string_view name) {
+  for (size_t at = 0; at < condition.size();) {
+    const size_t end = std::min(condition.find_first_of(" (),-", at), condition.size());
+    if (condition.substr(at, end - at) == name) return true;
+    at = end + 1;
+  }
+  return false;
+}
+
+std::vector<std::string> RequirementsOn(const Inference& inference, ValueId value) {
+  SymbolIds symbols;
+  for (const Dim dim : inference.ShapeOf(value).value_or(std::span<const Dim>()))
+    CollectSymbols(dim, symbols);
+  std::vector<std::string> words;
+  for (size_t i = 0; i < inference.requirements.size(); ++i) {
+    const auto is_mentioned = [&](SymbolId symbol) {
+      return Mentions(inference.requirements[i], inference.pool->NameOf(symbol));
+    };
+    if (std::ranges::any_of(symbols, is_mentioned))
+      words.push_back(inference.requirements_in_words[i]);
+  }
+  return words;
+}
+
 }  // namespace
 
 Model Model::Open(const File& file, const OpenOptions& options) {
@@ -128,7 +155,7 @@ Analysis Model::Analyze(const Built& built) const {
     inference.errors.push_back(*built.conflict);
     inference.complete = false;
   }
-  return {built.graph, WithoutInputs(params(), built.given), std::move(inference), built.printed};
+  return {{WithoutInputs(params(), built.given), built.printed}, built.graph, std::move(inference)};
 }
 
 std::optional<Graph> Model::Rebuild(const Built& built, const Fix& fix) const {
@@ -162,12 +189,10 @@ Model Model::Edited(const Fix& fix) const {
   return Model(std::move(contents));
 }
 
-std::string Analysis::Table(Colour colour) const {
-  return TableReport(*graph, inference, colour, weights);
+TensorStory Built::Why(std::string_view tensor) const {
+  const ValueId value = FindValue(*graph, tensor);
+  return {graph->NameOf(value), shapewright::Why(*graph, given, mxnet::OperatorRemedies(), value),
+          RequirementsOn(shapewright::Infer(*graph, given), value)};
 }
-
-std::string Analysis::Json() const { return JsonReport(*graph, inference, printed, weights); }
-
-std::string Analysis::Dot() const { return DotReport(*graph, inference, weights); }
 
 }  // namespace shapewright

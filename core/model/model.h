@@ -14,6 +14,7 @@
 #include "core/graph/tensor.h"
 #include "core/infer/inference.h"
 #include "core/report/report.h"
+#include "core/report/story.h"
 
 namespace shapewright {
 
@@ -42,6 +43,9 @@ class ScriptError : public Error {
 
 // A model's graph for some input shapes, before inference. A script's may depend on them.
 struct Built {
+  // Throws Error unless exactly one tensor or one-output layer has this name.
+  TensorStory Why(std::string_view tensor) const;
+
   std::shared_ptr<const Graph> graph;  // Never null. After a conflict, the part that has it.
   Given given;                         // What to infer the graph with, the weights included.
   std::string printed{};
@@ -50,15 +54,17 @@ struct Built {
 };
 
 // A model at some input shapes, and its reports.
-struct Analysis {
-  std::string Table(Colour colour = Colour::kNone) const;
-  std::string Json() const;
-  std::string Dot() const;
+struct Analysis : ReportContext {
+  std::string Table(Colour colour = Colour::kNone) const {
+    return TableReport(*graph, inference, *this, colour);
+  }
+  std::string Markdown() const { return MarkdownReport(*graph, inference, *this); }
+  std::string Csv() const { return CsvReport(*graph, inference, *this); }
+  std::string Json() const { return JsonReport(*graph, inference, *this); }
+  std::string Dot() const { return DotReport(*graph, inference, *this); }
 
   std::shared_ptr<const Graph> graph;  // Never null.
-  TensorMap weights;
   Inference inference;
-  std::string printed;  // By a script, up to a conflict if there was one.
 };
 
 // A network as a user hands it over, with its weights if any. All that the front ends share is here

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/infer/explain/explain.h"
 #include "core/report/excerpt.h"
 #include "core/report/report.h"
 #include "core/report/text.h"
@@ -19,38 +20,22 @@ struct Excerpt {
   std::vector<Mark> marks{};
 };
 
-// A cause names its node unless the reader can see the name already: one line of a helper function
-// makes many nodes.
-std::string LabelOf(const Cause& cause) {
-  bool is_evident =
-      cause.node.empty() || cause.message.find("`" + cause.node + "`") != std::string::npos;
-  if (const auto& source = cause.location.source; source && !is_evident) {
-    const std::string_view line =
-        source->TextOf(source->LineSpan(source->PositionOf(cause.location.span.begin).line));
-    const std::string_view code = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
-    is_evident = code.starts_with(cause.node + " =") ||
-                 line.find("'" + cause.node + "'") != std::string_view::npos ||
-                 line.find('"' + cause.node + '"') != std::string_view::npos;
-  }
-  return is_evident ? cause.message : fmt::format("`{}`: {}", cause.node, cause.message);
-}
-
 // The source as the fix leaves it, with the new text marked.
 Excerpt Apply(const Fix& fix) {
-  const std::string& original = fix.source->text();
-  std::string edited;
   std::vector<Mark> marks;
-  size_t copied = 0;
-  for (const TextEdit& edit : fix.edits) {
-    edited.append(original, copied, edit.span.begin - copied);
-    const auto begin = static_cast<uint32_t>(edited.size());
-    edited += edit.text;
-    const char underline = edit.span.begin == edit.span.end ? '+' : edit.text.empty() ? '-' : '~';
-    marks.push_back({{begin, static_cast<uint32_t>(edited.size())}, underline, Style::kHelp});
-    copied = edit.span.end;
+  uint32_t shift = 0;  // It wraps around where the text shrinks.
+  for (const auto& [span, text] : fix.edits) {
+    const auto length = static_cast<uint32_t>(text.size());
+    const char underline = span.begin == span.end ? '+' : text.empty() ? '-' : '~';
+    // Text that starts a line of its own is marked from there.
+    const auto lead = static_cast<uint32_t>(text.starts_with(",\n") || text.starts_with(",\r")
+                                                ? text.find_first_not_of(", \t\r\n")
+                                                : 0);
+    marks.push_back(
+        {{span.begin + shift + lead, span.begin + shift + length}, underline, Style::kHelp});
+    shift += length - (span.end - span.begin);
   }
-  edited.append(original, copied);
-  return {{std::make_shared<const Source>(fix.source->name(), std::move(edited)), marks[0].span},
+  return {{std::make_shared<const Source>(fix.source->name(), ApplyEdits(fix)), marks[0].span},
           marks};
 }
 
@@ -99,9 +84,7 @@ class Renderer {
   void MarkCalls() {
     std::vector<Location> marked = {diagnostic_.location};
     for (const Location& call : diagnostic_.calls) {
-      const auto is_same = [&](const Location& known) {
-        return known.source == call.source && known.span == call.span;
-      };
+      const auto is_same = [&](const Location& known) { return IsSamePlace(known, call); };
       if (std::ranges::any_of(marked, is_same)) continue;
       AddMark(call, {.label = "reached through this call"});
       marked.push_back(call);
@@ -150,7 +133,42 @@ class Renderer {
   std::string text_;
 };
 
+// A loop that builds a faulty block four times has one fault.
+bool IsRepeat(const Diagnostic& first, const Diagnostic& next) {
+  if (!first.location.source || !IsSamePlace(first.location, next.location) ||
+      first.code != next.code || first.fixes.empty() || next.fixes.empty()) {
+    return false;
+  }
+  const auto is_same = [](const TextEdit& a, const TextEdit& b) {
+    return a.span == b.span && a.text == b.text;
+  };
+  return !first.fixes[0].edits.empty() &&
+         std::ranges::equal(first.fixes[0].edits, next.fixes[0].edits, is_same);
+}
+
 }  // namespace
+
+std::string RenderDiagnostics(std::span<const Diagnostic> diagnostics, Colour colour) {
+  constexpr int kMostShown = 10;
+  std::string text;
+  bool needs_gap = false;
+  for (int shown = 0; shown < kMostShown && !diagnostics.empty(); ++shown) {
+    Diagnostic first = diagnostics.front();
+    std::string repeats;
+    for (diagnostics = diagnostics.subspan(1);
+         !diagnostics.empty() && IsRepeat(first, diagnostics.front());
+         diagnostics = diagnostics.subspan(1)) {
+      repeats += fmt::format("{}`{}`", repeats.empty() ? "" : ", ", diagnostics.front().node);
+    }
+    if (!repeats.empty()) first.notes.push_back("the same line fails again for " + repeats);
+    const std::string rendered = RenderDiagnostic(first, colour);
+    text += (needs_gap ? "\n" : "") + rendered;
+    needs_gap = std::ranges::count(rendered, '\n') > 1;
+  }
+  if (!diagnostics.empty())
+    text += fmt::format("and {} more, which the JSON report lists\n", diagnostics.size());
+  return text;
+}
 
 std::string RenderDiagnostic(const Diagnostic& diagnostic, Colour colour) {
   return Renderer(diagnostic, colour).Render();

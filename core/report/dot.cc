@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/report/report.h"
-#include "core/report/summary.h"
+#include "core/report/tensor_kind.h"
 #include "core/report/text.h"
 
 namespace shapewright {
@@ -32,8 +32,9 @@ std::string NodeLine(NodeId id, const Node& node, bool at_fault) {
 
 }  // namespace
 
-std::string DotReport(const Graph& graph, const Inference& inference, const TensorMap& weights) {
-  const std::vector<TensorKind> kinds = ClassifyTensors(graph, weights);
+std::string DotReport(const Graph& graph, const Inference& inference,
+                      const ReportContext& context) {
+  const std::vector<TensorKind> kinds = ClassifyTensors(graph, context.weights);
   std::set<std::string_view> nodes_at_fault;
   for (const Diagnostic& error : inference.errors) nodes_at_fault.insert(error.node);
   std::string dot =

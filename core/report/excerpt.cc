@@ -13,7 +13,14 @@ constexpr int kMostLinesOfMark = 4;
 constexpr uint32_t kLongestLine = 200;  // In bytes. A minified file is all one line.
 constexpr uint32_t kContextBefore = 60;
 
-using MarksByLine = std::map<int, std::vector<Mark>>;
+constexpr size_t kWidestLabelledLine = 100;
+
+// One underline, for all the marks that have its span.
+struct Underline {
+  Mark mark;
+  std::vector<std::string> labels{};
+};
+using MarksByLine = std::map<int, std::vector<Underline>>;
 
 std::string Shown(std::string_view source_text) {
   std::string spaced;
@@ -22,26 +29,33 @@ std::string Shown(std::string_view source_text) {
   return Printable(spaced);
 }
 
-// Cuts a mark at the line endings. The label goes with the last piece.
+void AddPiece(const Source& source, const Mark& mark, int line, bool is_labelled,
+              MarksByLine& lines) {
+  const Span whole = source.LineSpan(line);
+  uint32_t begin = std::clamp(mark.span.begin, whole.begin, whole.end);
+  if (mark.span.begin < whole.begin) {
+    begin += static_cast<uint32_t>(
+        std::min<size_t>(source.TextOf(whole).find_first_not_of(" \t"), whole.end - begin));
+  }
+  const Mark piece = {
+      {begin, std::clamp(mark.span.end, begin, whole.end)}, mark.underline, mark.style};
+  std::vector<Underline>& underlines = lines[line];
+  auto same = std::ranges::find_if(underlines, [&](const Underline& known) {
+    return known.mark.span == piece.span && known.mark.style == piece.style;
+  });
+  if (same == underlines.end()) same = underlines.insert(same, {piece});
+  if (is_labelled && !mark.label.empty()) same->labels.push_back(Printable(mark.label));
+}
+
+// Cuts a mark at the line endings. One that only points the way keeps to its first line.
 void AddPieces(const Source& source, const Mark& mark, MarksByLine& lines) {
   const int first = source.PositionOf(mark.span.begin).line;
-  const int last = source.PositionOf(std::max(mark.span.end, mark.span.begin + 1) - 1).line;
-  const auto add = [&](int line) {
-    const Span whole = source.LineSpan(line);
-    const size_t indent = source.TextOf(whole).find_first_not_of(" \t");
-    uint32_t begin = mark.span.begin;
-    if (line != first) {
-      begin = indent == std::string_view::npos ? whole.end
-                                               : whole.begin + static_cast<uint32_t>(indent);
-    }
-    begin = std::clamp(begin, whole.begin, whole.end);
-    lines[line].push_back({{begin, std::clamp(mark.span.end, begin, whole.end)},
-                           mark.underline,
-                           mark.style,
-                           line == last ? mark.label : ""});
-  };
-  for (int line = first; line < std::min(last, first + kMostLinesOfMark - 1); ++line) add(line);
-  add(last);
+  const uint32_t last_byte = std::max(mark.span.end, mark.span.begin + 1) - 1;
+  const int last = mark.style == Style::kGuide ? first : source.PositionOf(last_byte).line;
+  for (int line = first; line < std::min(last, first + kMostLinesOfMark - 1); ++line) {
+    AddPiece(source, mark, line, false, lines);
+  }
+  AddPiece(source, mark, last, true, lines);
 }
 
 // The part of a line that is shown for a mark on it.
@@ -58,6 +72,20 @@ Span WindowOf(const Source& source, Span line, Span mark) {
 
 }  // namespace
 
+std::string LabelOf(const Cause& cause) {
+  bool is_evident =
+      cause.node.empty() || cause.message.find("`" + cause.node + "`") != std::string::npos;
+  if (const auto& source = cause.location.source; source && !is_evident) {
+    const std::string_view line =
+        source->TextOf(source->LineSpan(source->PositionOf(cause.location.span.begin).line));
+    const std::string_view code = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+    is_evident = code.starts_with(cause.node + " =") ||
+                 line.find("'" + cause.node + "'") != std::string_view::npos ||
+                 line.find('"' + cause.node + '"') != std::string_view::npos;
+  }
+  return is_evident ? cause.message : fmt::format("`{}`: {}", cause.node, cause.message);
+}
+
 std::string RenderExcerpt(const Source& source, const std::vector<Mark>& marks, size_t gutter,
                           Colour colour) {
   MarksByLine lines;
@@ -73,7 +101,7 @@ std::string RenderExcerpt(const Source& source, const std::vector<Mark>& marks, 
     previous = number;
     const Span line = source.LineSpan(number);
     std::optional<Span> shown;
-    for (const Mark& mark : pieces) {
+    for (const auto& [mark, labels] : pieces) {
       const Span window = WindowOf(source, line, mark.span);
       const std::string lead = window.begin > line.begin ? "..." : "";
       if (window != shown) {
@@ -83,10 +111,16 @@ std::string RenderExcerpt(const Source& source, const std::vector<Mark>& marks, 
       shown = window;
       const auto width_of = [&](Span span) { return DisplayWidth(Shown(source.TextOf(span))); };
       const size_t length = width_of({mark.span.begin, std::min(mark.span.end, window.end)});
-      std::string underline(std::max<size_t>(length, 1), mark.underline);
-      if (!mark.label.empty()) underline += " " + Printable(mark.label);
-      add_line("", std::string(lead.size() + width_of({window.begin, mark.span.begin}), ' ') +
-                       Paint(underline, mark.style, colour));
+      const std::string indent(lead.size() + width_of({window.begin, mark.span.begin}), ' ');
+      const std::string underline(std::max<size_t>(length, 1), mark.underline);
+      if (labels.size() == 1 &&
+          indent.size() + length + DisplayWidth(labels[0]) < kWidestLabelledLine) {
+        add_line("", indent + Paint(underline + " " + labels[0], mark.style, colour));
+        continue;
+      }
+      add_line("", indent + Paint(underline, mark.style, colour));
+      for (const std::string& label : labels)
+        add_line("", indent + Paint(label, mark.style, colour));
     }
   }
   return text;

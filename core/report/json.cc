@@ -3,6 +3,7 @@
 
 #include "core/formats/json_writer.h"
 #include "core/report/report.h"
+#include "core/report/story.h"
 #include "core/report/summary.h"
 
 namespace shapewright {
@@ -58,19 +59,24 @@ void WriteFix(JsonWriter& json, const Fix& fix) {
   json.End().End();
 }
 
+void WriteCauses(JsonWriter& json, std::string_view key, const std::vector<Cause>& causes) {
+  json.Key(key).BeginArray(kLines);
+  for (const Cause& cause : causes) {
+    json.BeginObject().Key("node").String(cause.node).Key("message").String(cause.message);
+    WriteLocation(json.Key("location"), cause.location);
+    json.End();
+  }
+  json.End();
+}
+
 void WriteDiagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   json.BeginObject(kLines);
   json.Key("severity").String(diagnostic.severity == Severity::kError ? "error" : "warning");
   json.Key("code").String(diagnostic.code).Key("node").String(diagnostic.node);
   json.Key("message").String(diagnostic.message);
   WriteLocation(json.Key("location"), diagnostic.location);
-  json.Key("label").String(diagnostic.label).Key("causes").BeginArray(kLines);
-  for (const Cause& cause : diagnostic.causes) {
-    json.BeginObject().Key("node").String(cause.node).Key("message").String(cause.message);
-    WriteLocation(json.Key("location"), cause.location);
-    json.End();
-  }
-  json.End().Key("calls").BeginArray(kLines);
+  WriteCauses(json.Key("label").String(diagnostic.label), "causes", diagnostic.causes);
+  json.Key("calls").BeginArray(kLines);
   for (const Location& call : diagnostic.calls) WriteLocation(json, call);
   json.End();
   WriteStrings(json, "notes", diagnostic.notes);
@@ -105,6 +111,38 @@ void WriteTensor(JsonWriter& json, const Graph& graph, const Inference& inferenc
   json.End();
 }
 
+void WriteField(JsonWriter& json, const ReceptiveField& field) {
+  json.Key("receptive_field");
+  if (field.reach != Reach::kWindow) {
+    field.reach == Reach::kEverything ? json.String("all") : json.Null();
+    return;
+  }
+  json.BeginArray();
+  for (const Dim size : field.sizes) WriteDim(json, size);
+  json.End();
+}
+
+void WriteTotals(JsonWriter& json, const Summary& summary, const ReportContext& context) {
+  json.Key("totals").BeginObject();
+  WriteTally(json, "parameters", summary.parameters);
+  WriteTally(json, "auxiliary", summary.auxiliary);
+  WriteTally(json, "multiply_adds", summary.multiply_adds);
+  const std::vector<Tally>& peaks = summary.peak_bytes.candidates;
+  if (peaks.size() > 1) {
+    std::string list;
+    for (const Tally& peak : peaks) list += (list.empty() ? "" : ", ") + peak.Formula();
+    json.Key("peak_activation_bytes").String("max(" + list + ")");
+  } else {
+    WriteTally(json, "peak_activation_bytes", peaks[0]);
+  }
+  json.End();
+  if (const auto& batch = context.largest_batch) {
+    json.Key("largest_batch").BeginObject().Key("symbol").String(batch->symbol);
+    json.Key("size").Integer(batch->size).Key("memory_bytes").Integer(batch->memory_bytes);
+    json.Key("weight_bytes").Integer(batch->weight_bytes).End();
+  }
+}
+
 void WriteLayer(JsonWriter& json, const Node& node, const LayerCost& cost) {
   json.BeginObject().Key("name").String(node.name).Key("op").String(node.operation->op);
   json.Key("inputs").BeginArray();
@@ -114,19 +152,22 @@ void WriteLayer(JsonWriter& json, const Node& node, const LayerCost& cost) {
   json.End();
   WriteTally(json, "parameters", cost.parameters);
   WriteTally(json, "multiply_adds", cost.multiply_adds);
+  WriteField(json, cost.field);
   WriteLocation(json.Key("location"), node.location());
   json.End();
 }
 
 }  // namespace
 
-std::string JsonReport(const Graph& graph, const Inference& inference, std::string_view printed,
-                       const TensorMap& weights) {
-  const Summary summary = Summarize(graph, inference, weights);
+std::string JsonReport(const Graph& graph, const Inference& inference,
+                       const ReportContext& context) {
+  const Summary summary = Summarize(graph, inference, context.weights);
   JsonWriter json;
   json.BeginObject(kLines).Key("complete").Bool(inference.complete);
   WriteStrings(json, "symbols", inference.symbols);
   WriteStrings(json, "requires", inference.requirements);
+  WriteStrings(json, "requires_in_words", inference.requirements_in_words);
+  WriteStrings(json, "bounds", inference.bounds);
   json.Key("definitions").BeginArray(kLines);
   for (const auto& [name, expression] : inference.definitions) {
     json.BeginObject().Key("name").String(name).Key("expression").String(expression).End();
@@ -139,14 +180,27 @@ std::string JsonReport(const Graph& graph, const Inference& inference, std::stri
   }
   json.End().Key("layers").BeginArray(kLines);
   for (const LayerCost& layer : summary.layers) WriteLayer(json, graph.node(layer.node), layer);
-  json.End().Key("totals").BeginObject();
-  WriteTally(json, "parameters", summary.parameters);
-  WriteTally(json, "auxiliary", summary.auxiliary);
-  WriteTally(json, "multiply_adds", summary.multiply_adds);
-  json.End();
+  WriteTotals(json.End(), summary, context);
   WriteDiagnostics(json, "errors", inference.errors);
   WriteDiagnostics(json, "warnings", inference.warnings);
-  return json.Key("printed").String(printed).End().Finish();
+  return json.Key("printed").String(context.printed).End().Finish();
+}
+
+std::string StoryJson(const TensorStory& story) {
+  JsonWriter json;
+  json.BeginObject(kLines).Key("tensor").String(story.name).Key("dims");
+  if (story.dims) {
+    json.BeginArray(kLines);
+    for (const DimStory& dim : *story.dims) {
+      WriteCauses(json.BeginObject(kLines).Key("size").String(dim.size), "steps", dim.steps);
+      json.End();
+    }
+    json.End();
+  } else {
+    json.Null();
+  }
+  WriteStrings(json, "requires_in_words", story.requirements);
+  return json.Key("rendered").String(RenderStory(story)).End().Finish();
 }
 
 std::string DiagnosticJson(const Diagnostic& diagnostic) {

@@ -43,6 +43,8 @@ class Command {
 };
 
 std::unique_ptr<Command> MakeInferCommand();
+std::unique_ptr<Command> MakeWhyCommand();
+std::unique_ptr<Command> MakeFixCommand();
 std::unique_ptr<Command> MakeRunCommand();
 std::unique_ptr<Command> MakeBenchCommand();
 std::unique_ptr<Command> MakeSaveCommand();

@@ -99,6 +99,10 @@ void OutputFiles::Write(const std::filesystem::path& path,
   Stream stream(std::fopen(temporary.c_str(), "wbx"));
   if (!stream) FailToWrite(path, errno);
   staged_.push_back({temporary, path});
+  struct stat old = {};
+  if (stat(path.c_str(), &old) == 0 && fchmod(fileno(stream.get()), old.st_mode & 0777) != 0) {
+    FailToWrite(path, errno);
+  }
   write([&](std::string_view bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) != bytes.size()) {
       FailToWrite(path, errno);
@@ -112,6 +116,16 @@ void OutputFiles::Commit() {
     if (std::rename(temporary.c_str(), destination.c_str()) != 0) FailToWrite(destination, errno);
   }
   staged_.clear();
+}
+
+void RewriteFile(const std::string& path, std::string_view contents) {
+  if (path == "-" || !std::filesystem::is_regular_file(path)) {
+    throw Error("cannot-write", fmt::format("cannot write {}: it is not a regular file", path));
+  }
+  if (access(path.c_str(), W_OK) != 0) FailToWrite(path, errno);
+  OutputFiles files;
+  files.Write(std::filesystem::canonical(path), [&](const ByteSink& sink) { sink(contents); });
+  files.Commit();
 }
 
 std::vector<std::string> SafeFileNames(std::span<const std::string> names) {

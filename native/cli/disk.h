@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/formats/file.h"
@@ -22,7 +23,8 @@ class OutputFiles {
   OutputFiles& operator=(const OutputFiles&) = delete;
   ~OutputFiles();
 
-  // Makes the folder where it is missing. Nothing is at `path` until Commit.
+  // Makes the folder where it is missing. Nothing is at `path` until Commit, and a file that is
+  // there already passes on its permissions.
   void Write(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& write);
   void Commit();
 
@@ -33,6 +35,9 @@ class OutputFiles {
   };
   std::vector<Staged> staged_;
 };
+
+// Replaces the contents of a regular file, or of the one that a link leads to, whole or not at all.
+void RewriteFile(const std::string& path, std::string_view contents);
 
 // For each name, a file name that stays in its folder and differs from the others, also where the
 // file system ignores case. A name that is such a one already is kept.

@@ -27,7 +27,8 @@ Diagnostic WithOptions(Diagnostic diagnostic) {
 }
 
 ExitStatus RunCommandLine(int argc, char** argv) {
-  const std::unique_ptr<Command> commands[] = {MakeInferCommand(), MakeRunCommand(),
+  const std::unique_ptr<Command> commands[] = {MakeInferCommand(), MakeWhyCommand(),
+                                               MakeFixCommand(),   MakeRunCommand(),
                                                MakeBenchCommand(), MakeSaveCommand()};
   Command* const command = ParseCommandLine(argc, argv, commands);
   return command != nullptr ? command->Run() : ExitStatus::kDone;

@@ -25,6 +25,8 @@ class ModelArguments {
   Given ParseGiven() const;
   // A script that runs a network does so on `backend`.
   Model Open(std::shared_ptr<Backend> backend);
+  // After Open: that of the script or the symbol JSON.
+  const std::string& path() const { return path_; }
   // After Open: whether the files are regular ones, and not pipes.
   bool CanBeReadAgain() const;
 

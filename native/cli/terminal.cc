@@ -31,6 +31,19 @@ void ShowLine(std::string_view title, Style style, std::string_view message) {
   Show(Paint(title, style, ColourOf(STDERR_FILENO)) + ": " + Printable(message) + "\n");
 }
 
+// Removes the first line, and gives it printable but for its tabs.
+std::string TakeLine(std::string_view& text) {
+  std::string_view rest = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(rest.size() + 1, text.size()));
+  if (rest.ends_with('\r')) rest.remove_suffix(1);
+  std::string line;
+  for (size_t tab = 0; (tab = rest.find('\t')) != std::string_view::npos;
+       rest.remove_prefix(tab + 1)) {
+    line += Printable(rest.substr(0, tab)) + '\t';
+  }
+  return line + Printable(rest);
+}
+
 }  // namespace
 
 Colour OutputColour() { return ColourOf(STDOUT_FILENO); }
@@ -43,28 +56,26 @@ void Print(std::string_view text) {
 
 void PrintScriptOutput(std::string_view printed, bool is_aside) {
   std::string text;
-  while (!printed.empty()) {
-    const size_t run = std::min(printed.find_first_of("\n\t"), printed.size());
-    text.append(Printable(printed.substr(0, run))).append(printed.substr(run, 1));
-    printed.remove_prefix(std::min(run + 1, printed.size()));
-  }
-  if (!text.empty() && text.back() != '\n') text += '\n';
+  while (!printed.empty()) text += TakeLine(printed) + "\n";
   is_aside ? Show(text) : Print(text);
+}
+
+void PrintDiff(std::string_view diff) {
+  if (isatty(STDOUT_FILENO) == 0) return Print(diff);
+  std::string text;
+  while (!diff.empty()) {
+    const Style style = diff[0] == '+'   ? Style::kHelp
+                        : diff[0] == '-' ? Style::kError
+                                         : Style::kPlain;
+    text += Paint(TakeLine(diff), style, OutputColour()) + "\n";
+  }
+  Print(text);
 }
 
 void ShowNote(std::string_view message) { ShowLine("note", Style::kGuide, message); }
 
 void ShowDiagnostics(std::span<const Diagnostic> diagnostics) {
-  constexpr size_t kMostShown = 10;
-  for (size_t i = 0; i < std::min(diagnostics.size(), kMostShown); ++i) {
-    const std::string text = RenderDiagnostic(diagnostics[i], ColourOf(STDERR_FILENO));
-    const bool needs_gap = i + 1 < diagnostics.size() && std::ranges::count(text, '\n') > 1;
-    Show(needs_gap ? text + "\n" : text);
-  }
-  if (diagnostics.size() > kMostShown) {
-    ShowNote(fmt::format("{} more like these; `infer --json` lists them all",
-                         diagnostics.size() - kMostShown));
-  }
+  Show(RenderDiagnostics(diagnostics, ColourOf(STDERR_FILENO)));
 }
 
 void ShowBadInput(const Diagnostic& diagnostic) {

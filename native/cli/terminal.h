@@ -17,6 +17,9 @@ void Print(std::string_view text);
 // What a script printed. It goes to standard error where standard output is for a program.
 void PrintScriptOutput(std::string_view printed, bool is_aside);
 
+// As it is for a program, and coloured and disarmed for a terminal.
+void PrintDiff(std::string_view diff);
+
 // One line, such as "note: ...".
 void ShowNote(std::string_view message);
 // The first few in full, and a count of the rest.

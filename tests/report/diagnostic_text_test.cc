@@ -81,6 +81,28 @@ TEST(RenderDiagnostic, ShowsTheCallsThatLedThereOnceEach) {
 )");
 }
 
+TEST(RenderDiagnostic, StacksCausesThatShareASpan) {
+  const auto source = SourceOf("x = conv(x,\n  k)\n");
+  const Location call = At(source, "conv(x,\n  k)");
+  EXPECT_THAT(RenderDiagnostic({.causes = {{"a", "8", call}, {"b", "6", call}}}),
+              testing::EndsWith(R"(
+1 | x = conv(x,
+  |     -------
+  |     `a`: 8
+  |     `b`: 6
+)"));
+}
+
+TEST(RenderDiagnostics, ShowsOnceWhatALoopRepeats) {
+  std::vector<Diagnostic> errors(3, Mismatch());
+  errors[1].node = "second";
+  errors[2].fixes[0].edits[0].text = ", pad=2";
+  Diagnostic folded = errors[0];
+  folded.notes.emplace_back("the same line fails again for `second`");
+  EXPECT_EQ(RenderDiagnostics(errors),
+            RenderDiagnostic(folded) + "\n" + RenderDiagnostic(errors[2]));
+}
+
 TEST(RenderDiagnostic, NamesTheNodesWhereThereIsNoSource) {
   const Diagnostic diagnostic = {.severity = Severity::kWarning,
                                  .code = "odd",

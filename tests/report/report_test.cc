@@ -39,20 +39,21 @@ TEST_F(Report, TableHasARowForEachLayerAndTotalsAsFormulas) {
   // conv: 8 * 27 + 8 parameters, and 800 outputs of 27 products. fc: 1600 * 10 of each.
   EXPECT_EQ(
       Table(scope_.Apply("SoftmaxOutput", {Dense({both}, 10, "fc")}, {}, "loss")),
-      R"(layer       operator        input               output           parameters  multiply-adds
+      R"(layer       operator        input               output           parameters  multiply-adds  receptive field
 data        input                               (N, 3, 12, 12)
-conv        Convolution     (N, 3, 12, 12)      (N, 8, 10, 10)          224     21,600 * N
-norm        BatchNorm       (N, 8, 10, 10)      (N, 8, 10, 10)           16
-both        Concat          2 x (N, 8, 10, 10)  (N, 16, 10, 10)
-fc          FullyConnected  (N, 16, 10, 10)     (N, 10)              16,000     16,000 * N
+conv        Convolution     (N, 3, 12, 12)      (N, 8, 10, 10)          224     21,600 * N            3 x 3
+norm        BatchNorm       (N, 8, 10, 10)      (N, 8, 10, 10)           16                           3 x 3
+both        Concat          2 x (N, 8, 10, 10)  (N, 16, 10, 10)                                       3 x 3
+fc          FullyConnected  (N, 16, 10, 10)     (N, 10)              16,000     16,000 * N              all
 loss_label  label                               (N,)
-loss        SoftmaxOutput   (N, 10)             (N, 10)
+loss        SoftmaxOutput   (N, 10)             (N, 10)                                                 all
 
 output            loss_output (N, 10)
 layers            5
 parameters        16,240
 auxiliary states  16
 multiply-adds     37,600 * N
+peak activations  12,800 * N bytes
 )");
 }
 
@@ -62,7 +63,7 @@ TEST_F(Report, ATotalKeepsItsLayersFactors) {
     net = scope_.Apply("Convolution", {net}, {{"kernel", {kernel, kernel}}, {"num_filter", 1}});
   }
   EXPECT_THAT(Table(net),
-              HasSubstr("multiply-adds  10 * (H - 2) * (W - 2) + 9 * (H - 4) * (W - 4)\n"));
+              HasSubstr("multiply-adds     10 * (H - 2) * (W - 2) + 9 * (H - 4) * (W - 4)\n"));
 }
 
 TEST_F(Report, TableShowsWhatIsNotSettledAsAQuestionMark) {
@@ -78,10 +79,11 @@ x      input                   (2, 4)
 a      FullyConnected  (2, 4)  (2, 4)          16             32
 b      FullyConnected  (2, 4)  (2, 4)      shared             32
 
-output         b_output (2, 4)
-layers         2
-parameters     16
-multiply-adds  64
+output            b_output (2, 4)
+layers            2
+parameters        16
+multiply-adds     64
+peak activations  64 bytes
 )");
 }
 
@@ -104,12 +106,12 @@ TEST_F(Report, TotalsSayWhatTheyLeaveOut) {
   const Symbol huge = Dense({Input("y", {int64_t{1} << 40, 1 << 20})}, 1 << 20, "b");
   const Symbol both[] = {known, huge};
   EXPECT_THAT(Table(Symbol::Group(both)),
-              HasSubstr("multiply-adds  at least 24 (not known for 1 layer)\n"));
+              HasSubstr("multiply-adds     at least 24 (not known for 1 layer)\n"));
 }
 
 TEST_F(Report, TableEndsWithTheRequirements) {
   const Symbol halves = scope_.Apply("SliceChannel", {Input("x", {1, "C"})}, {{"num_outputs", 2}});
-  EXPECT_THAT(Table(halves), testing::ContainsRegex("\nrequires +C % 2 == 0\n$"));
+  EXPECT_THAT(Table(halves), testing::ContainsRegex("\nrequires +C is (even|a multiple of 2)\n$"));
 }
 
 TEST_F(Report, TableMarksTheLayerAtFault) {
@@ -127,12 +129,37 @@ TEST_F(Report, TableAlignsWideNamesAndDisarmsControls) {
                         long_name + "  relu  (2,)  (2,)\n"));
 }
 
+TEST_F(Report, MarkdownKeepsNamesAsText) {
+  const Graph graph = Dense({Input("x_1", {"N", 400})}, 3, "_a|<b>*").ToGraph();
+  EXPECT_THAT(
+      MarkdownReport(graph, Infer(graph)),
+      testing::StartsWith(
+          R"(| layer | operator | input | output | parameters | multiply-adds | receptive field |
+|---|---|---|---|--:|--:|--:|
+| x_1 | input |  | (N, 400) |  |  |  |
+| \_a\|\<b\>\* | FullyConnected | (N, 400) | (N, 3) | 1,200 | 1,200 * N |  |
+
+| network | |
+|---|---|
+)"));
+}
+
+TEST_F(Report, CsvHasPlainNumbersAndNoFormulas) {
+  const Graph graph = Dense({Input("a\"b", {2, 400})}, 3, "=1+1").ToGraph();
+  EXPECT_EQ(CsvReport(graph, Infer(graph)),
+            "layer,operator,input,output,parameters,multiply-adds,receptive field\n"
+            "\"a\"\"b\",input,,\"(2, 400)\",0,0,\n"
+            "'=1+1,FullyConnected,\"(2, 400)\",\"(2, 3)\",1200,2400,\n");
+}
+
 TEST_F(Report, Json) {
   const Graph graph = Dense({Input("x", {"N", 4})}, 3, "fc").ToGraph();
-  EXPECT_EQ(JsonReport(graph, Infer(graph), "hi\n"), R"({
+  EXPECT_EQ(JsonReport(graph, Infer(graph), {.printed = "hi\n"}), R"({
   "complete": true,
   "symbols": ["N"],
   "requires": [],
+  "requires_in_words": [],
+  "bounds": [],
   "definitions": [],
   "outputs": ["fc_output"],
   "tensors": [
@@ -141,9 +168,9 @@ TEST_F(Report, Json) {
     {"name": "fc_output", "kind": "output", "op": "FullyConnected", "node": "fc", "shape": ["N", 3], "dtype": "float32"}
   ],
   "layers": [
-    {"name": "fc", "op": "FullyConnected", "inputs": [0, 1], "outputs": [2], "parameters": 12, "multiply_adds": "12 * N", "location": null}
+    {"name": "fc", "op": "FullyConnected", "inputs": [0, 1], "outputs": [2], "parameters": 12, "multiply_adds": "12 * N", "receptive_field": null, "location": null}
   ],
-  "totals": {"parameters": 12, "auxiliary": 0, "multiply_adds": "12 * N"},
+  "totals": {"parameters": 12, "auxiliary": 0, "multiply_adds": "12 * N", "peak_activation_bytes": "28 * N"},
   "errors": [],
   "warnings": [],
   "printed": "hi\n"

@@ -1,0 +1,281 @@
+"""Real models: their shapes, their outputs, and what MXNet makes of our copies of them."""
+
+import json
+import math
+import multiprocessing
+
+import mxnet as mx
+import numpy as np
+import pytest
+
+IMAGE = ("N", 3, "H", "W")
+GREY = ("N", 1, "H", "W")
+
+
+def sizes(height, width, other_height, other_width):
+    return [{"N": 1, "H": height, "W": width}, {"N": 3, "H": other_height, "W": other_width}]
+
+
+# For each model that MXNet loads: its inputs, and two values of their named sizes.
+MODELS = {
+    "arcface": ({"data": IMAGE}, sizes(112, 112, 97, 130)),
+    "caffenet": ({"data": IMAGE}, sizes(224, 224, 259, 227)),
+    "fcn8s": ({"data": IMAGE}, sizes(384, 384, 211, 500)),
+    "gluon-bert-qa": (
+        {"data0": ("N", "T"), "data1": ("N", "T"), "data2": ("N",)},
+        [{"N": 1, "T": 384}, {"N": 3, "T": 384}],
+    ),
+    "gluon-mask-rcnn-r18": (
+        {"data": (1, 3, "H", "W")},
+        [{"H": 800, "W": 800}, {"H": 600, "W": 901}],
+    ),
+    "gluon-resnet18-v1": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
+    "gluon-ssd-vgg16": ({"data": IMAGE}, sizes(512, 512, 533, 700)),
+    "inception-7": ({"data": IMAGE}, sizes(299, 299, 331, 400)),
+    "lffd-plate-small": ({"data": IMAGE}, sizes(480, 640, 255, 301)),
+    "lightened-cnn": ({"data": GREY}, sizes(128, 128, 145, 200)),
+    "lstm-ptb": (
+        {"data": ("T", "N"), "softmax_label": ("T", "N")},
+        [{"T": 60, "N": 1}, {"T": 7, "N": 3}],
+    ),
+    "mobileface-id-v3": ({"data": IMAGE}, sizes(112, 112, 129, 160)),
+    "mobileface-yolo3": ({"data": ("N", "H", "W", 3)}, sizes(256, 256, 320, 417)),
+    "mtcnn-det1": ({"data": IMAGE}, sizes(12, 12, 51, 80)),
+    "mtcnn-det2": ({"data": IMAGE}, sizes(24, 24, 31, 40)),
+    "mtcnn-det3": ({"data": IMAGE}, sizes(48, 48, 57, 70)),
+    "mxnet-mkldnn-model1": ({"data": IMAGE}, sizes(300, 300, 333, 420)),
+    "mxnet-save-000800": ({"data": ("N", "F")}, [{"N": 1, "F": 200}, {"N": 3, "F": 7}]),
+    "ncf": ({"data0": ("N",), "data1": ("N",)}, [{"N": 256}, {"N": 3}]),
+    "resnet-18-legacy": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
+    "resnext-101-64x4d": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
+    "squeezenet-v1.1": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
+    "tiny-mx20": ({"data": GREY}, sizes(3, 3, 3, 3)),
+}
+
+# These hold operators that stock MXNet lacks. For each: inputs, and the operator.
+MODELS_THAT_MXNET_REFUSES = {
+    "face-rcnn-r50": ({"data": (1, 3, 600, 800), "im_info": (1, 3)}, "Custom"),
+    "lightened-moon": ({"data": (2, 1, 128, 128)}, "MoonOutput"),
+    "sockeye-transformer": ({"source": (2, 9, 3), "target": (2, 7)}, "Custom"),
+}
+
+CHECKPOINTS = {
+    "lffd-plate-small": (1, 3, 255, 301),
+    "mobileface-id-v3": (2, 3, 112, 112),
+    "mtcnn-det1": (2, 3, 51, 80),
+    "mtcnn-det2": (3, 3, 24, 24),
+    "mtcnn-det3": (3, 3, 48, 48),
+    "tiny-mx20": (1, 1, 3, 3),
+}
+
+SEEDED = {
+    "arcface": (1, 3, 112, 112),
+    "caffenet": (1, 3, 224, 224),
+    "fcn8s": (1, 3, 50, 67),
+    "gluon-resnet18-v1": (2, 3, 224, 224),
+    "inception-7": (1, 3, 299, 299),
+    "lstm-ptb": (60, 2),
+    "resnext-101-64x4d": (1, 3, 224, 224),
+    "squeezenet-v1.1": (2, 3, 224, 224),
+}
+
+
+@pytest.fixture(scope="module")
+def symbol_file(shared):
+    return lambda name: shared / f"models/mxnet/{name}-symbol.json"
+
+
+def evaluate(dim, values):
+    return eval(dim, {"min": min, "max": max}, values) if isinstance(dim, str) else dim
+
+
+def tensors_at(report, values):
+    """The report's tensors as (name, shape, dtype), with these values for its named sizes."""
+    values = dict(values)
+    for definition in report["definitions"]:
+        values[definition["name"]] = evaluate(definition["expression"], values)
+    assert [need for need in report["requires"] if not evaluate(need, values)] == []
+    return [
+        (tensor["name"], tuple(evaluate(dim, values) for dim in tensor["shape"]), tensor["dtype"])
+        for tensor in report["tensors"]
+    ]
+
+
+def mxnet_tensors(symbol, shapes):
+    internals = symbol.get_internals()
+    dtypes = internals.infer_type(**dict.fromkeys(shapes, "float32"))[1]
+    names = [np.dtype(dtype).name for dtype in dtypes]
+    return list(
+        zip(internals.list_outputs(), internals.infer_shape(**shapes)[1], names, strict=True)
+    )
+
+
+def concrete(inputs, values):
+    return {name: tuple(evaluate(dim, values) for dim in shape) for name, shape in inputs.items()}
+
+
+def test_the_lists_here_cover_every_model(shared):
+    folder = shared / "models/mxnet"
+    symbols = {file.name.removesuffix("-symbol.json") for file in folder.glob("*-symbol.json")}
+    assert symbols == MODELS.keys() | MODELS_THAT_MXNET_REFUSES.keys()
+    weights = {file.name.removesuffix("-0000.params") for file in folder.glob("*.params")}
+    assert weights == CHECKPOINTS.keys()
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_tensor_equals_mxnets(cli, symbol_file, name):
+    inputs, samples = MODELS[name]
+    symbol = mx.sym.load(str(symbol_file(name)))
+    symbolic = cli.infer(symbol_file(name), shapes=inputs)
+    assert symbolic["complete"]
+    for values in samples:
+        shapes = concrete(inputs, values)
+        expected = mxnet_tensors(symbol, shapes)
+        assert tensors_at(cli.infer(symbol_file(name), shapes=shapes), {}) == expected
+        assert tensors_at(symbolic, values) == expected
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_arguments_and_auxiliary_states_are_mxnets(cli, symbol_file, name):
+    inputs, samples = MODELS[name]
+    shapes = concrete(inputs, samples[0])
+    symbol = mx.sym.load(str(symbol_file(name)))
+    report = cli.infer(symbol_file(name), shapes=shapes)
+    variables = [tensor for tensor in report["tensors"] if tensor["op"] is None]
+    states = [tensor["name"] for tensor in variables if tensor["kind"] == "auxiliary"]
+    assert [tensor["name"] for tensor in variables] == symbol.list_inputs()
+    assert states == symbol.list_auxiliary_states()
+    assert report["outputs"] == symbol.list_outputs()
+    assert report["totals"]["auxiliary"] == sum(map(math.prod, symbol.infer_shape(**shapes)[2]))
+    assert [w["message"] for w in report["warnings"] if w["code"] != "newer-version"] == []
+
+
+def cost_by_mxnets_shapes(symbol, shapes):
+    """Parameters and multiply-adds of a network whose only products are convolutions and dense."""
+    tensors = {name: shape for name, shape, _ in mxnet_tensors(symbol, shapes)}
+    nodes = json.loads(symbol.tojson())["nodes"]
+    multiply_adds = 0
+    for node in nodes:
+        if node["op"] in ("Convolution", "FullyConnected"):
+            weight = tensors[nodes[node["inputs"][1][0]]["name"]]
+            multiply_adds += math.prod(tensors[node["name"] + "_output"]) * math.prod(weight[1:])
+    learned = [name for name in symbol.list_arguments() if not name.endswith(("data", "label"))]
+    return sum(math.prod(tensors[name]) for name in learned), multiply_adds
+
+
+@pytest.mark.parametrize("name", ["arcface", "caffenet", "inception-7", "mtcnn-det2"])
+def test_totals_are_formulas_for_the_sums_of_mxnets_shapes(cli, symbol_file, name):
+    inputs, samples = MODELS[name]
+    totals = cli.infer(symbol_file(name), shapes=inputs)["totals"]
+    symbol = mx.sym.load(str(symbol_file(name)))
+    for values in samples:
+        ours = evaluate(totals["parameters"], values), evaluate(totals["multiply_adds"], values)
+        assert ours == cost_by_mxnets_shapes(symbol, concrete(inputs, values))
+
+
+@pytest.mark.parametrize("name", MODELS_THAT_MXNET_REFUSES)
+def test_an_unknown_operator_is_a_warning(cli, symbol_file, name):
+    shapes, operator = MODELS_THAT_MXNET_REFUSES[name]
+    with pytest.raises(mx.MXNetError):
+        mx.sym.load(str(symbol_file(name)))
+    report = cli.infer(symbol_file(name), shapes=shapes)
+    assert any(operator in warning["message"] for warning in report["warnings"])
+    saved = json.loads(symbol_file(name).read_text())["nodes"]
+    layers = [node["name"] for node in saved if node["op"] != "null"]
+    assert sorted(layer["name"] for layer in report["layers"]) == sorted(layers)
+
+
+def attributes_by_node(symbol):
+
+    return [
+        (node["op"], node["name"], [entry[:2] for entry in node["inputs"]], node.get("attrs", {}))
+        for node in json.loads(symbol.tojson())["nodes"]
+    ]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_mxnet_loads_what_we_save_as_it_loads_the_original(cli, symbol_file, name, tmp_path):
+    cli("save", symbol_file(name), "--output", tmp_path / "copy")
+    copy = mx.sym.load(str(tmp_path / "copy-symbol.json"))
+    original = mx.sym.load(str(symbol_file(name)))
+    assert attributes_by_node(copy) == attributes_by_node(original)
+
+
+def mxnet_outputs(symbol_path, params, data):
+    symbol = mx.sym.load(str(symbol_path))
+    weights = {name[4:]: array for name, array in mx.nd.load(str(params)).items()}
+    shapes = {"data": data.shape}
+    if () in symbol.infer_shape_partial(**shapes)[0]:  # A label behind a reshape.
+        shapes["softmax_label"] = data.shape
+    executor = symbol.simple_bind(mx.cpu(), grad_req="null", **shapes)
+    for name, array in (executor.arg_dict | executor.aux_dict).items():
+        if name != "data" and not name.endswith("label"):
+            array[:] = weights[name]
+    outputs = executor.forward(is_train=False, data=mx.nd.array(data))
+    return {name: out.asnumpy() for name, out in zip(symbol.list_outputs(), outputs, strict=True)}
+
+
+def assert_same_outputs(ours, theirs):
+    assert ours.keys() == theirs.keys()
+    for name, expected in theirs.items():
+        assert np.isfinite(expected).all()
+        assert np.ptp(expected) > 0 or expected.size == 1
+        assert (ours[name].shape, ours[name].dtype) == (expected.shape, expected.dtype)
+        assert np.abs(ours[name] - expected).max() <= 1e-4 * np.abs(expected).max(), name
+
+
+@pytest.mark.parametrize("name", CHECKPOINTS)
+def test_checkpoints_give_mxnets_outputs(cli, symbol_file, name, tmp_path):
+    params = symbol_file(name).with_name(f"{name}-0000.params")
+    data = np.random.default_rng(0).uniform(-1, 1, CHECKPOINTS[name]).astype("float32")
+    expected = mxnet_outputs(symbol_file(name), params, data)
+    for device in ("cpu", "reference"):
+        arguments = ("--params", params, "--device", device)
+        assert_same_outputs(
+            cli.run(symbol_file(name), tmp_path, {"data": data}, *arguments), expected
+        )
+
+
+@pytest.mark.parametrize("name", CHECKPOINTS)
+def test_mxnet_loads_the_weights_that_we_save(cli, symbol_file, name, tmp_path):
+    params = symbol_file(name).with_name(f"{name}-0000.params")
+    cli("save", symbol_file(name), "--params", params, "--output", tmp_path / "copy")
+    copy = mx.nd.load(str(tmp_path / "copy-0000.params"))
+    original = mx.nd.load(str(params))
+    assert copy.keys() == original.keys()
+    for key, array in original.items():
+        np.testing.assert_array_equal(copy[key].asnumpy(), array.asnumpy())
+
+
+def with_logits(symbol):
+    """A softmax hides errors in all but its largest inputs, so those are made an output too."""
+    saved = json.loads(symbol.tojson())
+    last = saved["nodes"][saved["heads"][0][0]]
+    if "softmax" not in last["op"].lower():
+        return symbol
+    return mx.sym.Group([symbol, symbol.get_children()[0]])
+
+
+@pytest.mark.parametrize("name", SEEDED)
+def test_seeded_weights_give_mxnets_outputs(cli, symbol_file, name, tmp_path, monkeypatch):
+    shape = SEEDED[name]
+    random = np.random.default_rng(0)
+    data = random.integers(0, 10000, shape) if name == "lstm-ptb" else random.normal(size=shape)
+    data = data.astype("float32")
+    given = "data=" + ",".join(map(str, shape))
+    cli("save", symbol_file(name), "--shape", given, "--seed", 1, "--output", tmp_path / "seeded")
+    params = tmp_path / "seeded-0000.params"
+    model = tmp_path / "logits.json"
+    with_logits(mx.sym.load(str(symbol_file(name)))).save(str(model))
+    if name == "lstm-ptb":  # MXNet's RNN fails unless its process starts with MKL-DNN on.
+        monkeypatch.setenv("MXNET_MKLDNN_ENABLED", "1")
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            expected = pool.apply(mxnet_outputs, (model, params, data))
+    else:
+        expected = mxnet_outputs(model, params, data)
+    ours = cli.run(model, tmp_path, {"data": data}, "--params", params)
+    params.unlink()  # Some are half a gigabyte.
+    assert_same_outputs(ours, expected)
+    # The original file, with the same seed, draws the same weights.
+    ours = cli.run(symbol_file(name), tmp_path, {"data": data}, "--seed", 1)
+    assert_same_outputs(ours, {key: expected[key] for key in ours})
