@@ -118,6 +118,10 @@ void DimPool::Narrow(SymbolId symbol, Range range) {
   ++epoch_;
 }
 
+void DimPool::Reuse(SymbolId symbol, Range range) {
+  if (std::exchange(symbols_[symbol].range, range) != range) ++epoch_;
+}
+
 const Atom* DimPool::AddAtom(Atom atom) {
   atom.id = atom_count_++;
   Atom* const kept = storage().Keep<Atom>({&atom, 1});

@@ -43,7 +43,9 @@ class DimPool {
   // Expressions are simplified on the strength of these, so a range may only ever shrink.
   Range RangeOf(SymbolId symbol) const { return symbols_[symbol].range; }
   void Narrow(SymbolId symbol, Range range);
-  // Changes whenever a range does.
+  // Starts the symbol afresh. No dim that is still in use may hold it.
+void Reuse(SymbolId symbol, Range range);
+// Changes whenever a range does.
   uint32_t epoch() const { return epoch_; }
 
   // Interning, for the arithmetic. Terms and factors are in order of their atoms' ids.

@@ -137,13 +137,12 @@ void Conclusion::TakeRules() {
 }
 
 void Conclusion::TakeErrors(TypeSolver& types, const Inspect& inspect) {
+  std::map<NodeId, Diagnostic> of_shapes;
+  for (const Failure& failure : shapes_.failures()) of_shapes.emplace(failure.node, Describe(failure));
+  if (inspect) inspect({premises_, known_, names_, shapes_.failures(), of_shapes});
   std::multimap<NodeId, Diagnostic> errors;
-  std::vector<Diagnostic*> of_failures;
-  for (const Failure& failure : shapes_.failures()) {
-    of_failures.push_back(&errors.emplace(failure.node, Describe(failure))->second);
-  }
+  errors.merge(of_shapes);
   for (auto& [node, conflict] : types.conflicts()) errors.emplace(node, std::move(conflict));
-  if (inspect) inspect({premises_, known_, names_, shapes_.failures()}, of_failures);
   for (auto& [node, error] : errors) result_.errors.push_back(std::move(error));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <span>
+#include <map>
 #include <vector>
 
 #include "core/infer/inference.h"
@@ -16,10 +16,10 @@ struct Solution {
   Knowledge& knowledge;
   SizeNames& names;
   const std::vector<Failure>& failures;  // In graph order.
+  std::map<NodeId, Diagnostic>& errors;  // One for each failure. The result takes what is left here.
 };
 
-// `errors` has the diagnostic for each of the failures.
-using Inspect = std::function<void(const Solution& solution, std::span<Diagnostic* const> errors)>;
+using Inspect = std::function<void(const Solution& solution)>;
 
 // Runs the solvers and turns what they find into an Inference.
 Inference Conclude(const Graph& graph, const Given& given, const Inspect& inspect);

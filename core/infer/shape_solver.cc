@@ -30,7 +30,7 @@ void ShapeSolver::Attempt(NodeId node, auto statements) {
   try {
     SolvingRelations relations(known_, graph_, node);
     statements(relations);
-    relations.WatchOpenRanks();
+    relations.Finish();
   } catch (const Refutation& refutation) {
     Fail({node, refutation.claim});
   } catch (const Conflict& rejection) {
@@ -176,6 +176,7 @@ void ShapeSolver::Run(NodeId node) {
 }
 
 void ShapeSolver::Fail(Failure failure) {
+known_.sizes.KeepUnknowns();
   if (std::exchange(progress_[failure.node], Progress::kFailed) == Progress::kFailed) return;
   failures_.push_back(std::move(failure));
 }

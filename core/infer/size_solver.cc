@@ -14,6 +14,8 @@ namespace {
 // Only the latest are tried, which keeps the cost of a dim constant.
 constexpr size_t kMostEquationsTried = 8;
 
+constexpr size_t kMostSearched = 32;
+
 bool IsEquation(const Clause& clause) { return clause.size() == 1 && clause[0].range.is_point(); }
 
 // The lightest dim that differs from `dim` by a multiple of `zero`, among those easily found.
@@ -42,6 +44,35 @@ Dim SizeSolver::AddSymbol(SizeKind kind, Range range, std::string name) {
   const SymbolId symbol = pool_.AddSymbol(range, std::move(name));
   StateOf(symbol).kind = kind;
   return pool_.DimOf(symbol);
+}
+
+Dim SizeSolver::AddUnknown(Range range) {
+  if (spare_.empty()) {
+    unknowns_.push_back(*SymbolOf(AddSymbol(SizeKind::kInternal, range)));
+  } else {
+    unknowns_.push_back(spare_.back());
+    spare_.pop_back();
+    symbols_[unknowns_.back()].binding.reset();
+    pool_.Reuse(unknowns_.back(), range);
+  }
+  return pool_.DimOf(unknowns_.back());
+}
+
+bool SizeSolver::AreOnlyUnknownsBound() const {
+  return changes_ == unknowns_.size() && std::ranges::all_of(unknowns_, [&](SymbolId symbol) {
+    return IsBound(symbol) && symbols_[symbol].watchers.empty();
+  });
+}
+
+bool SizeSolver::BindAtOnce(Dim a, Dim b) {
+  const std::optional<SymbolId> symbol = SymbolOf(b);
+  if (!symbol || unknowns_.size() > kMostSearched || IsBound(*symbol)) return false;
+  if (std::ranges::find(unknowns_, *symbol) == unknowns_.end()) return false;
+  a = Resolve(a);
+  if (WeightOf(a) > kMaxWeight || Mentions(a, *symbol)) return false;
+  if (!pool_.RangeOf(*symbol).Contains(RangeOf(a))) return false;
+  Bind(*symbol, a);
+  return true;
 }
 
 SizeKind SizeSolver::KindOf(SymbolId symbol) const {
@@ -152,6 +183,7 @@ bool SizeSolver::Narrow(SymbolId symbol, Range range) {
 
 void SizeSolver::Bind(SymbolId symbol, Dim value) {
   StateOf(symbol).binding = value;
+++changes_;
   ++version_;
   has_news_for_dims_ = true;
   if (!symbols_[symbol].watchers.empty()) bound_.push_back(symbol);
@@ -172,6 +204,7 @@ void SizeSolver::Wait(Waiting work) {
     StateOf(symbol).watchers.push_back({index, false});
   }
   work.is_active = true;
+++changes_;
   waiting_.push_back(std::move(work));
 }
 
@@ -201,12 +234,7 @@ SizeSolver::News SizeSolver::Propagate(bool thoroughly) {
           news.woken.push_back(watcher.index);
         } else if (waiting_[watcher.index].is_active) {
           Retire(watcher.index);
-          retry(waiting_[watcher.index]);
-        }
-      }
-    }
-  }
-  return news;
+          retry(waiting_[watcher.index]); } } } } KeepUnknowns(); return news;
 }
 
 }  // namespace shapewright

@@ -45,7 +45,21 @@ class SizeSolver {
   explicit SizeSolver(DimPool& pool) : pool_(pool) {}
 
   Dim AddSymbol(SizeKind kind, Range range, std::string name = "");
-  // Symbols that the pool made by name are kNamed.
+  // An internal symbol that `Reclaim` may take back.
+  Dim AddUnknown(Range range);
+  // Backward flow makes a symbol for each dim and binds it at once. If that is all that happened
+  // since the last call, has `resolve_uses` rid the caller's dims of them, and keeps them for reuse.
+  void Reclaim(const auto& resolve_uses) {
+    if (!unknowns_.empty() && AreOnlyUnknownsBound()) {
+      resolve_uses();
+      if (AreOnlyUnknownsBound()) spare_.insert(spare_.end(), unknowns_.rbegin(), unknowns_.rend());
+    }
+    KeepUnknowns(); }
+  void KeepUnknowns() {
+    unknowns_.clear();
+    changes_ = 0;
+  }
+// Symbols that the pool made by name are kNamed.
   SizeKind KindOf(SymbolId symbol) const;
   bool IsBound(SymbolId symbol) const;
 
@@ -59,7 +73,9 @@ class SizeSolver {
   // Nullopt while the answer is open; `listener` is then woken when it may have changed.
   std::optional<bool> Decide(const Condition& condition, std::optional<uint32_t> listener = {});
 
-  enum class Outcome : uint8_t { kAbsorbed, kWaits, kFails };
+  // Binds an unknown that has just been made, if that is all there is to stating `a == b`.
+  bool BindAtOnce(Dim a, Dim b);
+enum class Outcome : uint8_t { kAbsorbed, kWaits, kFails };
   // A clause that waits keeps `tag`, to be reported with should it fail later.
   Outcome State(const Clause& clause, uint32_t tag);
 
@@ -84,7 +100,8 @@ class SizeSolver {
   };
 
   SymbolState& StateOf(SymbolId symbol);
-  Dim ResolveSymbolic(Dim dim);
+  bool AreOnlyUnknownsBound() const;
+Dim ResolveSymbolic(Dim dim);
   Dim SubstituteBindings(Dim dim);
   void RefreshBinding(SymbolId symbol);
   Dim Reduce(Dim dim);
@@ -115,7 +132,10 @@ class SizeSolver {
   std::vector<SymbolId> bound_;
   std::vector<SymbolId> narrowed_;
   std::vector<Waiting> unbound_;  // Bindings that grew too heavy, to be kept as equations.
-  uint32_t version_ = 1;
+  std::vector<SymbolId> unknowns_;  // Made since the last Reclaim...
+  size_t changes_ = 0;  // ...and the bindings and waiting clauses since then.
+  std::vector<SymbolId> spare_;
+uint32_t version_ = 1;
   bool has_news_for_dims_ = false;  // Until a symbol changes, every dim is resolved as it is.
 };
 

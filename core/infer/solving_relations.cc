@@ -1,5 +1,6 @@
 #include "core/infer/solving_relations.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace shapewright {
@@ -10,7 +11,14 @@ std::optional<int> SolvingRelations::RankOf(Port port) {
   return rank;
 }
 
-void SolvingRelations::WatchOpenRanks() {
+void SolvingRelations::Finish() {
+  known_.sizes.Reclaim([&] {
+    const auto resolve = [&](Dim& dim) { dim = known_.sizes.Resolve(dim); };
+    for (int slot = 0; slot < input_count() + output_count(); ++slot) {
+      std::ranges::for_each(known_.shapes.DimsOf(At(slot).value), resolve);
+    }
+    for (const size_t index : defaults_) std::ranges::for_each(known_.defaults[index].shape, resolve);
+  });
   for (const ValueId value : open_ranks_) known_.shapes.WatchRank(value, node_);
 }
 
@@ -60,7 +68,7 @@ void SolvingRelations::EqualAt(Port port, int axis, Dim dim, const char* mismatc
   Dim& known = known_.shapes.DimsOf(port.value)[axis];
   if (known == ShapeStore::kBlank) {
     known = Admit(port, axis, dim);
-  } else if (known != dim) {
+  } else if (known != dim && !known_.sizes.BindAtOnce(known, dim)) {
     Require({EqualCondition(known, dim)}, {{mismatch, axis}, known, dim, port.slot});
   }
 }
@@ -105,9 +113,11 @@ void SolvingRelations::Default(Port port, const Dims& shape) {
   const auto [entry, is_new] =
       known_.unapplied_defaults.try_emplace(port.value, known_.defaults.size());
   if (!is_new && known_.defaults[entry->second].node == node_) {
-    known_.defaults[entry->second].shape = shape;  // The rule knows more than it did.
+    defaults_.push_back(entry->second);
+known_.defaults[entry->second].shape = shape;  // The rule knows more than it did.
   } else {
-    known_.defaults.push_back({node_, port, shape});
+    defaults_.push_back(known_.defaults.size());
+known_.defaults.push_back({node_, port, shape});
   }
 }
 
@@ -126,7 +136,7 @@ void SolvingRelations::FallBackTo(Port port, const Dims& shape) {
 }
 
 Dim SolvingRelations::Unknown() {
-  return known_.sizes.AddSymbol(SizeKind::kInternal, {least_size(), Range::kNoHigh});
+  return known_.sizes.AddUnknown({least_size(), Range::kNoHigh});
 }
 
 std::optional<bool> SolvingRelations::Decide(const Condition& condition) {

@@ -1,7 +1,9 @@
 #include "core/infer/explain/candidates.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include "core/dims/substitute.h"
 #include "core/infer/explain/habits.h"
@@ -14,6 +16,16 @@ constexpr size_t kValuesPerUnknown = 3;
 constexpr int64_t kFarthestScanned = 256;
 constexpr double kCostPerSuspect = 0.004;  // Among equals, the nearer layer comes first.
 constexpr double kCostPerValue = 0.15;
+
+constexpr double kWorthOfOmission = 0.4;  // People forget an argument more often than they mistype it.
+
+double CostOf(const Knob& knob, const Ints& sizes) {
+  double doublings = 0;
+  for (size_t i = 0; i < sizes.size() && knob.cost_per_doubling > 0; ++i) {
+    doublings = std::max(doublings, std::abs(std::log2(static_cast<double>(sizes[i]) / static_cast<double>(knob.sizes[i]))));
+  }
+  return knob.cost + knob.cost_per_doubling * doublings;
+}
 
 // The values of a knob's size, nearest to `current` first, for which clauses on it alone hold.
 Ints NearestValues(const Goal& goal, SymbolId unknown, int64_t current, Range range) {
@@ -200,7 +212,8 @@ class CandidateSearch {
         std::vector<Knob> edited = knobs;
         edited[index].current = value;
         edited[index].sizes = sizes;
-        const double total = cost + knob.cost + extra + habits_.CostOfChange(node, knobs, edited);
+        const bool was_left_out = edit_sites_.IsInScript(node) && !sizes.empty() && std::ranges::count(knob.sizes, knob.neutral) == std::ssize(sizes);
+const double total = cost + extra + CostOf(knob, sizes) - (was_left_out ? kWorthOfOmission : 0) + habits_.CostOfChange(node, knobs, edited);
         candidates_.push_back({node, knob.attribute, std::move(value), total});
       };
       try {

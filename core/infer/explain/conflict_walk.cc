@@ -229,9 +229,11 @@ void ConflictWalk::Walk() {
   while (!frontier_.empty()) {
     const NodeId id = graph_.ProducerOf(frontier_.rbegin()->first.value);
     const Node& node = graph_.node(id);
-    if (!parted && frontier_.rbegin()->second == kBoth && HaveParted()) {
+    const auto first = frontier_.lower_bound({node.first_output, 0});
+    const auto shared = std::find_if(first, frontier_.end(), [](auto& entry) { return entry.second == kBoth; });
+    if (!parted && shared != frontier_.end() && HaveParted()) {
       parted = true;
-      const std::string size = SizeText(tracer_, frontier_.rbegin()->first);
+      const std::string size = SizeText(tracer_, shared->first);
       causes.emplace(id, CauseAt(node, "both sizes start here, from " + size));
       if (!OtherSizeWouldDo()) return;
     }
@@ -239,7 +241,6 @@ void ConflictWalk::Walk() {
       is_cut_short = true;
       return;
     }
-    const auto first = frontier_.lower_bound({node.first_output, 0});
     const std::map<Site, uint8_t> sites(first, frontier_.end());
     frontier_.erase(first, frontier_.end());
     if (!node.is_variable()) {

@@ -39,8 +39,7 @@ std::string_view UpToLastArgument(std::string_view call) {
 
 }  // namespace
 
-EditSites::Place EditSites::PlaceOf(NodeId node, std::string_view attribute) const {
-  Place place = {graph_.node(node).origin.get(), attribute, nullptr};
+EditSites::Place EditSites::PlaceOf(const Node& node, std::string_view attribute) { Place place = {node.origin.get(), attribute, nullptr};
   while (true) {
     const auto& arguments = place.call->arguments;
     const auto found = std::ranges::find(arguments, place.parameter, &ArgumentSite::parameter);
@@ -53,14 +52,24 @@ EditSites::Place EditSites::PlaceOf(NodeId node, std::string_view attribute) con
   }
 }
 
+Location EditSites::LocationOf(const Node& node) {
+  if (!node.origin) return {};
+  const CallSite* outermost = node.origin.get();
+  for (const Attribute& attribute : node.operation->attributes) {
+    const CallSite* const call = PlaceOf(node, attribute.name).call;
+    if (CallersOf(call).size() < CallersOf(outermost).size()) outermost = call;
+  }
+  return outermost->location;
+}
+
 std::vector<NodeId> EditSites::NodesEditedWith(NodeId node, std::string_view attribute) {
   if (!IsInScript(node)) return {node};
   const auto [entry, is_new] = sharers_.try_emplace(attribute);
   for (NodeId id = 0; is_new && id < graph_.nodes().size(); ++id) {
     if (IsInScript(id) && !graph_.node(id).is_variable())
-      entry->second[PlaceOf(id, attribute).key()].push_back(id);
+      entry->second[PlaceOf(graph_.node(id), attribute).key()].push_back(id);
   }
-  std::vector<NodeId> nodes = entry->second[PlaceOf(node, attribute).key()];
+  std::vector<NodeId> nodes = entry->second[PlaceOf(graph_.node(node), attribute).key()];
   // A call also stands for the layers that take no such attribute from it.
   std::erase_if(nodes, [&](NodeId id) {
     return graph_.node(id).operation->op != graph_.node(node).operation->op;
@@ -71,7 +80,7 @@ std::vector<NodeId> EditSites::NodesEditedWith(NodeId node, std::string_view att
 std::vector<TextEdit> EditSites::SetAttribute(NodeId node, std::string_view attribute,
                                               const std::string& literal) const {
   if (!IsInScript(node)) return {};
-  const Place place = PlaceOf(node, attribute);
+  const Place place = PlaceOf(graph_.node(node), attribute);
   if (place.argument != nullptr) return {{place.argument->value, literal}};
   const auto& [source, span] = place.call->location;
   if (place.call->is_operator || !source || !source->TextOf(span).ends_with(')')) return {};

@@ -18,7 +18,9 @@ class EditSites {
   explicit EditSites(const Graph& graph) : graph_(graph) {}
 
   bool IsInScript(NodeId node) const { return graph_.node(node).origin != nullptr; }
-  // The nodes, `node` among them, that take the attribute from the same text.
+  // The call that configures the node: that of its helper, where the helper is told how.
+  static Location LocationOf(const Node& node);
+// The nodes, `node` among them, that take the attribute from the same text.
   std::vector<NodeId> NodesEditedWith(NodeId node, std::string_view attribute);
   // Sets the attribute to a Python literal. Empty where the node is not from a script.
   std::vector<TextEdit> SetAttribute(NodeId node, std::string_view attribute,
@@ -39,7 +41,7 @@ class EditSites {
   };
   using Key = std::tuple<uint32_t, uint32_t, std::string_view>;
 
-  Place PlaceOf(NodeId node, std::string_view attribute) const;
+  static Place PlaceOf(const Node& node, std::string_view attribute);
 
   const Graph& graph_;
   std::map<std::string_view, std::map<Key, std::vector<NodeId>>> sharers_;  // By attribute.

@@ -1,6 +1,8 @@
 #include "core/infer/explain/explain.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "core/infer/conclusion.h"
 #include "core/infer/explain/mender.h"
@@ -10,33 +12,96 @@ namespace shapewright {
 namespace {
 
 constexpr size_t kMostExplained = 20;
+constexpr int kMostInferences = 200;  // For all the conflicts of a graph.
 constexpr size_t kMostSteps = 1000;
+
+// Explains conflicts in graph order. Behind each one it goes on as if its best fix had been made, so
+// that the next is seen with real sizes, and what that fix also ends is not reported again.
+class Diagnosis {
+ public:
+  Diagnosis(const Remedies& remedies, const Given& given, const Rebuild& rebuild)
+      : remedies_(remedies), given_(given), rebuild_(rebuild) {}
+
+  void Run(const Graph& graph, const Solution& first) {
+    const std::map<NodeId, Diagnostic> as_written = first.errors;
+    std::optional<Mend> mend = ExplainUpToAFix(graph, first);
+    std::optional<Graph> mended;
+    while (mend && mend->leaves_conflicts) {
+      if (!mended) mended = graph;
+      Make(*mend, *mended);
+      Conclude(*mended, given_, [&](const Solution& next) { mend = ExplainUpToAFix(*mended, next); });
+    }
+    for (auto& [node, error] : explained_) {
+      const auto plain = as_written.find(node);
+      if (plain != as_written.end() && plain->second.message == error.message) continue;
+      error.notes.emplace_back("these are the sizes once the conflicts before it have their first fix");
+    }
+    first.errors = std::move(explained_);
+  }
+
+ private:
+  std::optional<Mend> ExplainUpToAFix(const Graph& graph, const Solution& solution) {
+    const Solved solved = {graph, solution.premises, solution.knowledge, solution.names, remedies_};
+    Tracer tracer(solved);
+    std::optional<Derivation> derivation;
+    const Rebuild rebuild = [this](const Fix& fix) { return rebuild_(WithEarlierEdits(fix)); };
+    for (const Failure& failure : solution.failures) {
+      const auto [entry, is_new] = explained_.try_emplace(failure.node, solution.errors.at(failure.node));
+      if (!is_new || explained_.size() > kMostExplained) continue;
+      Diagnostic& error = entry->second;
+      ConflictWalk walk(tracer, failure, derivation);
+      std::optional<Mend> mend;
+      if (budget_ > 0) {
+        const Rebuild& check = rebuild_ && text_follows_ ? rebuild : no_rebuild_;
+        mend = Mender(tracer, solution.failures, failure, given_, check, budget_).Run(walk, error);
+      }
+      for (auto& [node, cause] : walk.causes) error.causes.push_back(std::move(cause));
+      if (walk.is_cut_short) error.notes.emplace_back("the sizes go back further than is shown");
+      if (mend) return mend;
+    }
+    return std::nullopt;
+  }
+
+  void Make(const Mend& mend, Graph& graph) {
+    if (mend.shape) given_.shapes.emplace_back(mend.fix.node, *mend.shape);
+    EditNodes(graph, mend.nodes, mend.fix.attribute, mend.value, remedies_);
+    text_follows_ = text_follows_ && !mend.fix.edits.empty();
+    edits_ = WithEarlierEdits(mend.fix).edits;
+  }
+
+  Fix WithEarlierEdits(Fix fix) const {
+    for (const TextEdit& earlier : edits_) {
+      const auto overlaps = [&](const TextEdit& edit) {
+        return edit.span.begin < earlier.span.end && earlier.span.begin < edit.span.end;
+      };
+      if (std::ranges::none_of(fix.edits, overlaps)) fix.edits.push_back(earlier);
+    }
+    std::ranges::sort(fix.edits, {}, [](const TextEdit& edit) { return edit.span.begin; });
+    return fix;
+  }
+
+  const Remedies& remedies_;
+  Given given_;
+  const Rebuild& rebuild_;
+  const Rebuild no_rebuild_;
+  std::vector<TextEdit> edits_;  // Of the fixes made so far.
+  bool text_follows_ = true;     // Each of those had edits.
+  int budget_ = kMostInferences;
+  std::map<NodeId, Diagnostic> explained_;
+};
 
 }  // namespace
 
-Inference Diagnose(const Graph& graph, const Given& given, const Remedies& remedies,
-                   const Rebuild& rebuild) {
-  return Conclude(graph, given, [&](const Solution& solution, std::span<Diagnostic* const> errors) {
-    const std::vector<Failure>& failures = solution.failures;
-    if (failures.empty()) return;
-    const Solved solved = {graph, solution.premises, solution.knowledge, solution.names, remedies};
-    Tracer tracer(solved);
-    std::optional<Derivation> derivation;
-    Mender mender(tracer, failures, given, rebuild);
-    for (size_t i = 0; i < std::min(failures.size(), kMostExplained); ++i) {
-      ConflictWalk walk(tracer, failures[i], derivation);
-      mender.Mend(failures[i], walk, *errors[i]);
-      for (auto& [node, cause] : walk.causes) errors[i]->causes.push_back(std::move(cause));
-      if (walk.is_cut_short)
-        errors[i]->notes.emplace_back("the sizes go back further than is shown");
-    }
+Inference Diagnose(const Graph& graph, const Given& given, const Remedies& remedies, const Rebuild& rebuild) {
+  return Conclude(graph, given, [&](const Solution& solution) {
+    if (!solution.failures.empty()) Diagnosis(remedies, given, rebuild).Run(graph, solution);
   });
 }
 
 std::optional<std::vector<DimStory>> Why(const Graph& graph, const Given& given,
                                          const Remedies& remedies, ValueId value) {
   std::optional<std::vector<DimStory>> stories;
-  Conclude(graph, given, [&](const Solution& solution, std::span<Diagnostic* const> /*errors*/) {
+  Conclude(graph, given, [&](const Solution& solution) {
     const std::optional<int> rank = solution.knowledge.shapes.RankOf(value);
     if (!rank) return;
     const Solved solved = {graph, solution.premises, solution.knowledge, solution.names, remedies};

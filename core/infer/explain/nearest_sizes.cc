@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/dims/substitute.h"
+#include "core/infer/explain/trial.h"
 
 namespace shapewright {
 namespace {
@@ -90,12 +91,6 @@ class SizeSearch {
 };
 
 }  // namespace
-
-Premises WithShape(const Premises& premises, ValueId variable, const ShapeSpec& shape) {
-  Premises changed = premises;
-  std::ranges::lower_bound(changed.shapes, variable, {}, &ShapePremise::value)->spec = &shape;
-  return changed;
-}
 
 NearestShapes FindNearestShapes(const Graph& graph, const Premises& premises, ValueId variable,
                                 const ShapeSpec& given, std::span<const int> axes) {

@@ -8,9 +8,6 @@
 
 namespace shapewright {
 
-// The premises, but with `shape` for the variable. Both must outlive the result.
-Premises WithShape(const Premises& premises, ValueId variable, const ShapeSpec& shape);
-
 struct NearestShapes {
   std::optional<ShapeSpec> below;
   std::optional<ShapeSpec> above;

@@ -17,7 +17,9 @@ struct Knob {
   std::string current{};  // As text, also where it is the default.
   double cost = 1;        // How seldom it is the one at fault. 1 is the most common.
 
-  // Sizes are solved for. Those below `least` are codes, and stay as they are.
+  double cost_per_doubling = 0;  // Of the size that changes most.
+
+// Sizes are solved for. Those below `least` are codes, and stay as they are.
   Ints sizes{};
   bool is_tuple = false;
   int64_t least = 1;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/dims/print.h"
+#include "core/infer/explain/edit_sites.h"
 
 namespace shapewright {
 namespace {
@@ -85,7 +86,7 @@ std::optional<std::string> PremiseText(const Tracer& tracer, Site site) {
 }
 
 Cause CauseAt(const Node& node, std::string message) {
-  return {node.name, std::move(message), node.location()};
+  return {node.name, std::move(message), EditSites::LocationOf(node)};
 }
 
 }  // namespace shapewright
