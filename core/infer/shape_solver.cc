@@ -170,7 +170,8 @@ void ShapeSolver::Run(NodeId node) {
   });
   if (progress_[node] != Progress::kFailed || !is_first_run) return;
   // With nothing known of its outputs, whatever fails further on fails for a reason of its own.
-  const Node& failed = graph_.node(node);
+  failures_.back().gave_no_outputs = true;
+const Node& failed = graph_.node(node);
   for (uint32_t i = 0; i < failed.output_count(); ++i)
     known_.shapes.Forget(failed.first_output + i);
 }

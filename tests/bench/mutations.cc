@@ -171,8 +171,8 @@ void Try(const Model& model, const std::string& folder, unsigned seed, bool verb
         tally->undone += is_undone ? 1 : 0;
         tally->cost_ratios.push_back(ratio);
       }
-      if (verbose && !(is_cause && is_undone)) {
-        fmt::print("{}{} {} {} {} -> {}: {}\n", is_cause ? "" : "NO CAUSE ", is_undone ? "" : "NO UNDO", node.name, mutation.attribute,
+      if (verbose && (!is_cause || !is_undone || ratio > 20)) {
+        fmt::print("{}{}{:.0f}x, {} errors: {} {} {} -> {}: {}\n", is_cause ? "" : "not a cause, ", is_undone ? "" : "not undone, ", ratio, inference.errors.size(), node.name, mutation.attribute,
                    mutation.original, mutation.broken, error.message);
         for (const Fix& fix : error.fixes) fmt::print("    {}\n", fix.message);
       }

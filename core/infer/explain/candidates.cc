@@ -198,23 +198,31 @@ class CandidateSearch {
     return goal && goal->empty();
   }
 
+  double CostOfEdit(NodeId node, const std::vector<Knob>& knobs, size_t index, const std::string& value, const Ints& sizes) {
+    const Knob& knob = knobs[index];
+    std::vector<Knob> edited = knobs;
+    edited[index].current = value;
+    if (!knob.sizes.empty()) edited[index].sizes = sizes;
+    const bool was_left_out = edit_sites_.IsInScript(node) && !knob.sizes.empty() &&
+                              std::ranges::count(knob.sizes, knob.neutral) == std::ssize(knob.sizes);
+    return CostOf(knob, sizes) - (was_left_out ? kWorthOfOmission : 0) + habits_.CostOfChange(node, knobs, edited);
+  }
+
   void Examine(const ConflictWalk::Suspect* suspect, double cost) {
     const NodeId node = suspect != nullptr ? suspect->node : failure_.node;
-    const std::vector<Knob> knobs = tracer_.KnobsOf(node);
+    const std::vector<Knob>& knobs = tracer_.KnobsOf(node);
     for (size_t index = 0; index < knobs.size(); ++index) {
       const Knob& knob = knobs[index];
-      const size_t first = candidates_.size();
-      const auto add = [&](std::string value, const Ints& sizes, double extra) {
-        const auto is_same = [&](const Candidate& other) { return other.value == value; };
-        if (std::any_of(candidates_.begin() + static_cast<ptrdiff_t>(first), candidates_.end(),
-                        is_same))
-          return;
-        std::vector<Knob> edited = knobs;
-        edited[index].current = value;
-        edited[index].sizes = sizes;
-        const bool was_left_out = edit_sites_.IsInScript(node) && !sizes.empty() && std::ranges::count(knob.sizes, knob.neutral) == std::ssize(sizes);
-const double total = cost + extra + CostOf(knob, sizes) - (was_left_out ? kWorthOfOmission : 0) + habits_.CostOfChange(node, knobs, edited);
-        candidates_.push_back({node, knob.attribute, std::move(value), total});
+      std::vector<Ints> offered;  // Beside the candidates that this knob has added.
+      const auto add = [&](const std::string& value, const Ints& sizes, double extra) {
+        const Candidate candidate = {node, knob.attribute, value, cost + extra + CostOfEdit(node, knobs, index, value, sizes)};
+        const auto same = sizes.empty() ? offered.end() : std::ranges::find(offered, sizes);
+        if (same == offered.end()) {
+          offered.push_back(sizes);
+          candidates_.push_back(candidate);
+        } else if (Candidate& rival = candidates_.end()[same - offered.end()]; candidate.cost < rival.cost) {
+          rival = candidate;
+        }
       };
       try {
         double extra = 0;

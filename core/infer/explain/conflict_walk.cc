@@ -12,7 +12,7 @@ namespace shapewright {
 namespace {
 
 constexpr int64_t kTypicalSize = 96;
-constexpr size_t kMostCauses = 64;
+constexpr size_t kMostCauses = 200;
 constexpr size_t kMostSuspects = 256;
 constexpr size_t kMostClauses = 48;
 
@@ -83,7 +83,8 @@ ConflictWalk::ConflictWalk(Tracer& tracer, const Failure& failure,
 }
 
 std::optional<int64_t> ConflictWalk::NumberFor(Site site) const {
-  // What the caller says of the failed node's output is what it must give.
+  if (failure_.gave_no_outputs && graph_.ProducerOf(site.value) == failure_.node) return std::nullopt;
+// What the caller says of the failed node's output is what it must give.
   const ShapePremise* const premise =
       graph_.ProducerOf(site.value) == failure_.node ? tracer_.PremiseOf(site.value) : nullptr;
   if (premise != nullptr && premise->spec != nullptr && site.axis < std::ssize(*premise->spec) &&
@@ -294,7 +295,7 @@ void ConflictWalk::PassOperator(NodeId id, const std::map<Site, uint8_t>& sites)
     if (sides != kNeither && !passes_on) changes.push_back(*index);
   }
   if (!changes.empty()) causes.emplace(id, CauseAt(node, LinkText(tracer_, id, changes)));
-  if (suspects.size() < kMostSuspects && !node.operation->attributes.empty()) {
+  if (suspects.size() < kMostSuspects && trace.shapes_its_output && !tracer_.KnobsOf(id).empty()) {
     suspects.push_back({id, goal_, sites.begin()->first});
   }
 

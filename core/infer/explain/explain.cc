@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/infer/conclusion.h"
@@ -11,9 +12,32 @@
 namespace shapewright {
 namespace {
 
-constexpr size_t kMostExplained = 20;
+constexpr size_t kMostWalked = 100;
+constexpr size_t kMostMended = 20;
+constexpr size_t kMostCausesShown = 32;
 constexpr int kMostInferences = 200;  // For all the conflicts of a graph.
 constexpr size_t kMostSteps = 1000;
+
+// Two conflicts whose sizes come about in the very same steps are one mistake.
+std::string StoryOf(const ConflictWalk& walk, const Diagnostic& error) { std::string story = error.message.substr(error.node.size() + 2);
+  for (const auto& [node, cause] : walk.causes) story += std::to_string(node) + cause.message + '\n';
+  return story;
+}
+
+// Of a long chain: its ends, the variables, and the layers that a fix points at.
+void TakeCauses(const Graph& graph, ConflictWalk& walk, Diagnostic& error) {
+  size_t position = 0;
+  for (auto& [node, cause] : walk.causes) {
+    const bool is_at_an_end = std::min(position, walk.causes.size() - 1 - position) < kMostCausesShown / 2;
+    ++position;
+    if (is_at_an_end || graph.node(node).is_variable() || std::ranges::find(error.fixes, node, &Fix::node_id) != error.fixes.end()) {
+      error.causes.push_back(std::move(cause));
+    }
+  }
+  if (walk.is_cut_short || error.causes.size() < walk.causes.size()) {
+    error.notes.emplace_back("more layers shape these sizes than are shown");
+  }
+}
 
 // Explains conflicts in graph order. Behind each one it goes on as if its best fix had been made, so
 // that the next is seen with real sizes, and what that fix also ends is not reported again.
@@ -46,18 +70,23 @@ class Diagnosis {
     std::optional<Derivation> derivation;
     const Rebuild rebuild = [this](const Fix& fix) { return rebuild_(WithEarlierEdits(fix)); };
     for (const Failure& failure : solution.failures) {
-      const auto [entry, is_new] = explained_.try_emplace(failure.node, solution.errors.at(failure.node));
-      if (!is_new || explained_.size() > kMostExplained) continue;
-      Diagnostic& error = entry->second;
+      if (!seen_.insert(failure.node).second) continue;
+      Diagnostic& error = explained_[failure.node] = solution.errors.at(failure.node);
+      if (seen_.size() > kMostWalked) continue;
       ConflictWalk walk(tracer, failure, derivation);
+      const std::string story = StoryOf(walk, error);
+if (!walk.causes.empty() && unmended_stories_.contains(story)) {
+        explained_.erase(failure.node);  // The same sizes have met again.
+        continue;
+      }
       std::optional<Mend> mend;
-      if (budget_ > 0) {
+      if (budget_ > 0 && explained_.size() <= kMostMended) {
         const Rebuild& check = rebuild_ && text_follows_ ? rebuild : no_rebuild_;
         mend = Mender(tracer, solution.failures, failure, given_, check, budget_).Run(walk, error);
       }
-      for (auto& [node, cause] : walk.causes) error.causes.push_back(std::move(cause));
-      if (walk.is_cut_short) error.notes.emplace_back("the sizes go back further than is shown");
+      TakeCauses(graph, walk, error);
       if (mend) return mend;
+unmended_stories_.insert(story);
     }
     return std::nullopt;
   }
@@ -87,7 +116,9 @@ class Diagnosis {
   std::vector<TextEdit> edits_;  // Of the fixes made so far.
   bool text_follows_ = true;     // Each of those had edits.
   int budget_ = kMostInferences;
-  std::map<NodeId, Diagnostic> explained_;
+  std::set<NodeId> seen_;
+std::set<std::string> unmended_stories_;
+std::map<NodeId, Diagnostic> explained_;
 };
 
 }  // namespace

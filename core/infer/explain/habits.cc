@@ -37,7 +37,7 @@ const std::vector<Habits::Setting>& Habits::SettingsOf(const std::string& op) {
     const Operation* const operation = graph.node(id).operation.get();
     if (operation->op != op) continue;
     const auto [position, is_first] = positions.try_emplace(operation, settings.size());
-    if (is_first) settings.push_back({tracer_.KnobsOf(id), 0});
+    if (is_first) settings.push_back({&tracer_.KnobsOf(id), 0});
     ++settings[position->second].count;
   }
   return settings;
@@ -53,8 +53,8 @@ double Habits::CostOfChange(NodeId node, const std::vector<Knob>& before,
     int like_before = -1;  // The node itself is among them.
     int like_after = 0;
     for (const auto& [knobs, count] : settings) {
-      like_before += AreAlike(knobs, before, with_widths) ? count : 0;
-      like_after += AreAlike(knobs, after, with_widths) ? count : 0;
+      like_before += AreAlike(*knobs, before, with_widths) ? count : 0;
+      like_after += AreAlike(*knobs, after, with_widths) ? count : 0;
     }
     cost += WorthOf(like_before) - WorthOf(like_after);
   }

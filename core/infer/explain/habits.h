@@ -13,20 +13,20 @@ namespace shapewright {
 // makes it like others is likely what its author meant.
 class Habits {
  public:
-  explicit Habits(const Tracer& tracer) : tracer_(tracer) {}
+  explicit Habits(Tracer& tracer) : tracer_(tracer) {}
 
   // In the units of Knob::cost: negative where `after` looks more at home than `before`.
   double CostOfChange(NodeId node, const std::vector<Knob>& before, const std::vector<Knob>& after);
 
  private:
   struct Setting {
-    std::vector<Knob> knobs;
+    const std::vector<Knob>* knobs;
     int count;
   };
 
   const std::vector<Setting>& SettingsOf(const std::string& op);
 
-  const Tracer& tracer_;
+  Tracer& tracer_;
   std::map<std::string, std::vector<Setting>> settings_;  // By operator, found on first use.
 };
 

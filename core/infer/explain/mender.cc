@@ -14,7 +14,9 @@ namespace shapewright {
 namespace {
 
 constexpr size_t kMostFixes = 4;
+constexpr int kMostPerAttribute = 2;
 constexpr int kMostTriedPerConflict = 12;
+constexpr double kFarFetched = 3;  // Beyond the cost of the best fix.
 constexpr double kCostOfInputSize = 1;
 constexpr double kCostOfSecondSize = 0.5;
 constexpr double kCostOfNoEdit = 1;
@@ -176,7 +178,7 @@ void Mender::OfferShapes(const ConflictWalk& walk, std::vector<Mend>& mends, Dia
 // A layer that changed nothing is a cause after all if it should have.
 Cause Mender::CauseFor(const Fix& fix, const ConflictWalk& walk) const {
   const Node& node = graph_.node(fix.node_id);
-  const std::vector<Knob> knobs = tracer_.KnobsOf(fix.node_id);
+  const std::vector<Knob>& knobs = tracer_.KnobsOf(fix.node_id);
   const auto knob = std::ranges::find(knobs, fix.attribute, &Knob::attribute);
   std::string setting = knob == knobs.end() ? "its shape is set here" : fmt::format("{} is {}", fix.attribute, knob->current);
   if (fix.attribute == Remedies::kOperator) setting = node.operation->op + " does not broadcast";
@@ -191,6 +193,9 @@ std::optional<Mend> Mender::Run(ConflictWalk& walk, Diagnostic& error) {
   size_t sound = 0;  // Those that no later candidate can beat.
   for (const Candidate& candidate : FindCandidates(tracer_, failure_, walk, edit_sites_)) {
     if (sound == kMostFixes || budget_ <= stop_at) break;
+    if (sound > 0 && candidate.cost > mends.front().cost + kFarFetched) break;
+    const auto is_alike = [&](const Mend& mend) { return mend.fix.node_id == candidate.node && mend.fix.attribute == candidate.attribute; };
+    if (std::ranges::count_if(mends, is_alike) == kMostPerAttribute) continue;
     if (std::optional<Mend> mend = Verify(candidate)) {
       sound += mend->cost == candidate.cost && !mend->leaves_conflicts ? 1 : 0;
       mends.push_back(std::move(*mend));

@@ -28,8 +28,8 @@ struct Knob {
 
   struct Alternative {
     std::string value;
-    Ints sizes;
-  };
+    Ints sizes;  // Those with the same sizes are spellings of one value.
+};
   std::vector<Alternative> alternatives{};  // These are tried one by one.
 
   // The attribute's text with these in the place of `sizes`.

@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -48,7 +48,8 @@ struct Trace {
   const Link* CounterpartOf(const Trace& other, size_t index) const;
 
   std::vector<Link> links;
-  bool is_whole = true;  // False where the rule stopped at a rank that does not fit.
+  bool shapes_its_output = false;  // It does more than hand on the shape of an input.
+bool is_whole = true;  // False where the rule stopped at a rank that does not fit.
 };
 
 // A graph that has been solved.
@@ -81,7 +82,7 @@ class Tracer {
   // With the knobs' sizes as the symbols KnobSymbol(0), (1)... in order. Codes, and neutral sizes
   // unless `with_neutral`, are counted but stay numbers.
   Trace TraceKnobs(NodeId node, std::span<const Knob> knobs, bool with_neutral);
-  std::vector<Knob> KnobsOf(NodeId node) const;
+  const std::vector<Knob>& KnobsOf(NodeId node);
 
   Dim PortSymbol(int slot, int axis) {
     return SymbolFor({Meaning::Kind::kPort, static_cast<uint32_t>(slot), axis});
@@ -110,7 +111,8 @@ class Tracer {
   const Solved& solved_;
   DimPool pool_;
   std::vector<Meaning> meanings_;
-  std::map<std::tuple<Meaning::Kind, uint32_t, int>, Dim> symbols_;
+  std::unordered_map<uint64_t, Dim> symbols_;  // By their packed meaning.
+std::map<std::pair<const Operation*, int>, std::vector<Knob>> knobs_;  // With the rank.
   Ints knob_sizes_;
   // Nodes that are configured alike and have the same ranks share a trace.
   std::map<std::pair<const Operation*, std::string>, Trace> shared_traces_;

@@ -44,7 +44,7 @@ std::string SizeText(const Tracer& tracer, Site site) {
 
 std::string LinkText(Tracer& tracer, NodeId node, std::span<const size_t> links) {
   const Trace& plain = tracer.TraceOf(node);
-  const std::vector<Knob> knobs = tracer.KnobsOf(node);
+  const std::vector<Knob>& knobs = tracer.KnobsOf(node);
   const Trace spelt = tracer.TraceKnobs(node, knobs, false);
   std::vector<std::string> parts;
   for (const size_t index : links) {
@@ -62,7 +62,7 @@ std::string LinkText(Tracer& tracer, NodeId node, std::span<const size_t> links)
 
 std::string SideText(Tracer& tracer, NodeId node, size_t link) {
   const Trace& plain = tracer.TraceOf(node);
-  const std::vector<Knob> knobs = tracer.KnobsOf(node);
+  const std::vector<Knob>& knobs = tracer.KnobsOf(node);
   const Trace spelt = tracer.TraceKnobs(node, knobs, false);
   const Link* const counterpart = spelt.CounterpartOf(plain, link);
   if (counterpart == nullptr || counterpart->claim.b.is_constant()) return "";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -163,11 +164,14 @@ class KnobList {
     const std::optional<Ints> axes = Numbers(name);
     if (!axes || axes->size() != 1) return;
     const int count = operation_.op == "expand_dims" || operation_.op == "stack" ? rank + 1 : rank;
-    std::vector<std::string> values;
-    values.reserve(count);
-    for (int axis = 0; axis < count; ++axis)
-      values.push_back(std::to_string(axes->front() < 0 ? axis - count : axis));
-    AddChoice(name, std::to_string(axes->front()), values, 1.3);
+    const int64_t current = axes->front();
+    Knob knob = {.attribute = name, .current = std::to_string(current), .cost = 1.3};
+    for (int axis = 0; axis < count; ++axis) {
+      if (axis == current || axis - count == current) continue;
+      knob.alternatives.push_back({std::to_string(current < 0 ? axis - count : axis), {axis}});
+      if (axis == count - 1 && current >= 0) knob.alternatives.push_back({"-1", {axis}});
+    }
+    knobs_.push_back(std::move(knob));
   }
 
   const Operation& operation_;
@@ -186,7 +190,7 @@ double OddnessOfWindow(const std::vector<Knob>& knobs) {
     const int64_t size = (*kernel)[i];
     const int64_t keeping = (dilate != nullptr ? (*dilate)[i] : 1) * (size - 1) / 2;
     double oddness = 0;
-    if ((*pad)[i] > keeping) oddness += 1;
+    if ((*pad)[i] > keeping) oddness += 1 + std::log2((*pad)[i] - keeping) / 2;
     if ((*pad)[i] < keeping) oddness += (*pad)[i] == 0 ? 0.15 : 0.5;
     if (size % 2 == 0 && size % (*stride)[i] + ((*stride)[i] == 1 ? 1 : 0) != 0) oddness += 0.6;
     if (size > 7 && size != (*stride)[i]) oddness += 0.4;
