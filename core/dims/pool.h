@@ -44,8 +44,8 @@ class DimPool {
   Range RangeOf(SymbolId symbol) const { return symbols_[symbol].range; }
   void Narrow(SymbolId symbol, Range range);
   // Starts the symbol afresh. No dim that is still in use may hold it.
-void Reuse(SymbolId symbol, Range range);
-// Changes whenever a range does.
+  void Reuse(SymbolId symbol, Range range);
+  // Changes whenever a range does.
   uint32_t epoch() const { return epoch_; }
 
   // Interning, for the arithmetic. Terms and factors are in order of their atoms' ids.

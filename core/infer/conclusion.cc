@@ -138,7 +138,8 @@ void Conclusion::TakeRules() {
 
 void Conclusion::TakeErrors(TypeSolver& types, const Inspect& inspect) {
   std::map<NodeId, Diagnostic> of_shapes;
-  for (const Failure& failure : shapes_.failures()) of_shapes.emplace(failure.node, Describe(failure));
+  for (const Failure& failure : shapes_.failures())
+    of_shapes.emplace(failure.node, Describe(failure));
   if (inspect) inspect({premises_, known_, names_, shapes_.failures(), of_shapes});
   std::multimap<NodeId, Diagnostic> errors;
   errors.merge(of_shapes);

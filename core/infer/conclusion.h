@@ -16,7 +16,8 @@ struct Solution {
   Knowledge& knowledge;
   SizeNames& names;
   const std::vector<Failure>& failures;  // In graph order.
-  std::map<NodeId, Diagnostic>& errors;  // One for each failure. The result takes what is left here.
+  std::map<NodeId, Diagnostic>&
+      errors;  // One for each failure. The result takes what is left here.
 };
 
 using Inspect = std::function<void(const Solution& solution)>;

@@ -171,13 +171,13 @@ void ShapeSolver::Run(NodeId node) {
   if (progress_[node] != Progress::kFailed || !is_first_run) return;
   // With nothing known of its outputs, whatever fails further on fails for a reason of its own.
   failures_.back().gave_no_outputs = true;
-const Node& failed = graph_.node(node);
+  const Node& failed = graph_.node(node);
   for (uint32_t i = 0; i < failed.output_count(); ++i)
     known_.shapes.Forget(failed.first_output + i);
 }
 
 void ShapeSolver::Fail(Failure failure) {
-known_.sizes.KeepUnknowns();
+  known_.sizes.KeepUnknowns();
   if (std::exchange(progress_[failure.node], Progress::kFailed) == Progress::kFailed) return;
   failures_.push_back(std::move(failure));
 }

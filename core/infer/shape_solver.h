@@ -19,7 +19,7 @@ struct Failure {
   std::optional<Claim> claim;
   std::string code{};
   std::string message{};
- bool gave_no_outputs = false;  // What is known of them then comes from their readers.
+  bool gave_no_outputs = false;  // What is known of them then comes from their readers.
 };
 
 // Runs every rule of a graph, then those that waited, to a fixed point; then the defaults.

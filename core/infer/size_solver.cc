@@ -19,6 +19,22 @@ constexpr size_t kMostSearched = 32;
 bool IsEquation(const Clause& clause) { return clause.size() == 1 && clause[0].range.is_point(); }
 
 // The lightest dim that differs from `dim` by a multiple of `zero`, among those easily found.
+Dim Lighten(Dim dim, Dim zero);
+
+Dim LightenInside(const Atom* atom, Dim zero) {
+  if (atom->kind == AtomKind::kSymbol) return DimOf(atom);
+  if (atom->kind == AtomKind::kProduct) {
+    Dims factors;
+    for (const Atom* factor : atom->factors) factors.push_back(LightenInside(factor, zero));
+    return Product(factors);
+  }
+  const Dim left = Lighten(atom->left, zero);
+  const Dim right = Lighten(atom->right, zero);
+  if ((left == atom->left && right == atom->right) || right == 0) return DimOf(atom);
+  if (atom->kind == AtomKind::kFloorDiv) return FloorDiv(left, right);
+  return atom->kind == AtomKind::kMin ? Min(left, right) : Max(left, right);
+}
+
 Dim Lighten(Dim dim, Dim zero) {
   Dim best = dim;
   const auto consider = [&](Dim other) { best = WeightOf(other) < WeightOf(best) ? other : best; };
@@ -30,6 +46,10 @@ Dim Lighten(Dim dim, Dim zero) {
     }
   }
   if (HasProduct(best)) consider(DividePolynomials(dim, zero).remainder);
+  Dim deeper = best.offset();
+  for (const Term& term : TermsOf(best))
+    deeper += LightenInside(term.atom, zero) * term.coefficient;
+  consider(deeper);
   return best;
 }
 
@@ -60,8 +80,8 @@ Dim SizeSolver::AddUnknown(Range range) {
 
 bool SizeSolver::AreOnlyUnknownsBound() const {
   return changes_ == unknowns_.size() && std::ranges::all_of(unknowns_, [&](SymbolId symbol) {
-    return IsBound(symbol) && symbols_[symbol].watchers.empty();
-  });
+           return IsBound(symbol) && symbols_[symbol].watchers.empty();
+         });
 }
 
 bool SizeSolver::BindAtOnce(Dim a, Dim b) {
@@ -177,13 +197,17 @@ bool SizeSolver::Narrow(SymbolId symbol, Range range) {
   pool_.Narrow(symbol, range);
   ++version_;
   has_news_for_dims_ = true;
-  if (!std::exchange(StateOf(symbol).is_narrowed, true)) narrowed_.push_back(symbol);
+  MarkNarrowed(symbol);
   return true;
+}
+
+void SizeSolver::MarkNarrowed(SymbolId symbol) {
+  if (!std::exchange(StateOf(symbol).is_narrowed, true)) narrowed_.push_back(symbol);
 }
 
 void SizeSolver::Bind(SymbolId symbol, Dim value) {
   StateOf(symbol).binding = value;
-++changes_;
+  ++changes_;
   ++version_;
   has_news_for_dims_ = true;
   if (!symbols_[symbol].watchers.empty()) bound_.push_back(symbol);
@@ -199,12 +223,16 @@ void SizeSolver::Wait(Waiting work) {
   waiting_on_.emplace(key, index);
   if (IsEquation(work.clause) && WeightOf(work.clause[0].dim) <= kMaxWeight) {
     equations_.push_back(index);
+    // It may shorten the clauses that were there before it.
+    if (std::exchange(work.announced, work.clause[0]) != work.clause[0]) {
+      for (const SymbolId symbol : SymbolsOf(work.clause)) MarkNarrowed(symbol);
+    }
   }
   for (const SymbolId symbol : SymbolsOf(work.clause)) {
     StateOf(symbol).watchers.push_back({index, false});
   }
   work.is_active = true;
-++changes_;
+  ++changes_;
   waiting_.push_back(std::move(work));
 }
 
@@ -234,7 +262,13 @@ SizeSolver::News SizeSolver::Propagate(bool thoroughly) {
           news.woken.push_back(watcher.index);
         } else if (waiting_[watcher.index].is_active) {
           Retire(watcher.index);
-          retry(waiting_[watcher.index]); } } } } KeepUnknowns(); return news;
+          retry(waiting_[watcher.index]);
+        }
+      }
+    }
+  }
+  KeepUnknowns();
+  return news;
 }
 
 }  // namespace shapewright

@@ -28,6 +28,7 @@ class SizeSolver {
     uint32_t tag = 0;
     bool is_active = true;
     uint8_t narrowings = 0;
+    Condition announced{};  // The equation as the other clauses have last been shown it.
   };
 
   // What happened since the last call of `Propagate`.
@@ -48,18 +49,20 @@ class SizeSolver {
   // An internal symbol that `Reclaim` may take back.
   Dim AddUnknown(Range range);
   // Backward flow makes a symbol for each dim and binds it at once. If that is all that happened
-  // since the last call, has `resolve_uses` rid the caller's dims of them, and keeps them for reuse.
+  // since the last call, has `resolve_uses` rid the caller's dims of them, and keeps them for
+  // reuse.
   void Reclaim(const auto& resolve_uses) {
     if (!unknowns_.empty() && AreOnlyUnknownsBound()) {
       resolve_uses();
       if (AreOnlyUnknownsBound()) spare_.insert(spare_.end(), unknowns_.rbegin(), unknowns_.rend());
     }
-    KeepUnknowns(); }
+    KeepUnknowns();
+  }
   void KeepUnknowns() {
     unknowns_.clear();
     changes_ = 0;
   }
-// Symbols that the pool made by name are kNamed.
+  // Symbols that the pool made by name are kNamed.
   SizeKind KindOf(SymbolId symbol) const;
   bool IsBound(SymbolId symbol) const;
 
@@ -75,7 +78,7 @@ class SizeSolver {
 
   // Binds an unknown that has just been made, if that is all there is to stating `a == b`.
   bool BindAtOnce(Dim a, Dim b);
-enum class Outcome : uint8_t { kAbsorbed, kWaits, kFails };
+  enum class Outcome : uint8_t { kAbsorbed, kWaits, kFails };
   // A clause that waits keeps `tag`, to be reported with should it fail later.
   Outcome State(const Clause& clause, uint32_t tag);
 
@@ -101,7 +104,7 @@ enum class Outcome : uint8_t { kAbsorbed, kWaits, kFails };
 
   SymbolState& StateOf(SymbolId symbol);
   bool AreOnlyUnknownsBound() const;
-Dim ResolveSymbolic(Dim dim);
+  Dim ResolveSymbolic(Dim dim);
   Dim SubstituteBindings(Dim dim);
   void RefreshBinding(SymbolId symbol);
   Dim Reduce(Dim dim);
@@ -120,6 +123,7 @@ Dim ResolveSymbolic(Dim dim);
   std::optional<bool> Sieve(const Clause& clause, SymbolId symbol);
 
   bool Narrow(SymbolId symbol, Range range);
+  void MarkNarrowed(SymbolId symbol);
   void Bind(SymbolId symbol, Dim value);
   void Wait(Waiting work);
   void Retire(uint32_t index);
@@ -131,11 +135,11 @@ Dim ResolveSymbolic(Dim dim);
   std::vector<uint32_t> equations_;                           // The waiting `dim == number`s.
   std::vector<SymbolId> bound_;
   std::vector<SymbolId> narrowed_;
-  std::vector<Waiting> unbound_;  // Bindings that grew too heavy, to be kept as equations.
+  std::vector<Waiting> unbound_;    // Bindings that grew too heavy, to be kept as equations.
   std::vector<SymbolId> unknowns_;  // Made since the last Reclaim...
-  size_t changes_ = 0;  // ...and the bindings and waiting clauses since then.
+  size_t changes_ = 0;              // ...and the bindings and waiting clauses since then.
   std::vector<SymbolId> spare_;
-uint32_t version_ = 1;
+  uint32_t version_ = 1;
   bool has_news_for_dims_ = false;  // Until a symbol changes, every dim is resolved as it is.
 };
 

@@ -17,7 +17,8 @@ void SolvingRelations::Finish() {
     for (int slot = 0; slot < input_count() + output_count(); ++slot) {
       std::ranges::for_each(known_.shapes.DimsOf(At(slot).value), resolve);
     }
-    for (const size_t index : defaults_) std::ranges::for_each(known_.defaults[index].shape, resolve);
+    for (const size_t index : defaults_)
+      std::ranges::for_each(known_.defaults[index].shape, resolve);
   });
   for (const ValueId value : open_ranks_) known_.shapes.WatchRank(value, node_);
 }
@@ -114,10 +115,10 @@ void SolvingRelations::Default(Port port, const Dims& shape) {
       known_.unapplied_defaults.try_emplace(port.value, known_.defaults.size());
   if (!is_new && known_.defaults[entry->second].node == node_) {
     defaults_.push_back(entry->second);
-known_.defaults[entry->second].shape = shape;  // The rule knows more than it did.
+    known_.defaults[entry->second].shape = shape;  // The rule knows more than it did.
   } else {
     defaults_.push_back(known_.defaults.size());
-known_.defaults.push_back({node_, port, shape});
+    known_.defaults.push_back({node_, port, shape});
   }
 }
 
@@ -135,9 +136,7 @@ void SolvingRelations::FallBackTo(Port port, const Dims& shape) {
   }
 }
 
-Dim SolvingRelations::Unknown() {
-  return known_.sizes.AddUnknown({least_size(), Range::kNoHigh});
-}
+Dim SolvingRelations::Unknown() { return known_.sizes.AddUnknown({least_size(), Range::kNoHigh}); }
 
 std::optional<bool> SolvingRelations::Decide(const Condition& condition) {
   return known_.sizes.Decide(condition, node_);

@@ -60,8 +60,9 @@ class SolvingRelations final : public Relations {
   void EqualAt(Port port, int axis, Dim dim, const char* mismatch);
   // Gives the port those parts of a default that nothing has settled.
   void FallBackTo(Port port, const Dims& shape);
-  // After the last statement: has the node run again when a rank that it asked for in vain is known.
-void Finish();
+  // After the last statement: has the node run again when a rank that it asked for in vain is
+  // known.
+  void Finish();
 
  private:
   int64_t least_size() const { return shape_mode() == ShapeMode::kClassic ? 1 : 0; }
@@ -71,7 +72,7 @@ void Finish();
   Knowledge& known_;
   NodeId node_;
   SmallVector<ValueId, 4> open_ranks_;
-SmallVector<size_t, 2> defaults_;  // Those that it has stated.
+  SmallVector<size_t, 2> defaults_;  // Those that it has stated.
 };
 
 }  // namespace shapewright

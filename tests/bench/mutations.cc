@@ -65,7 +65,8 @@ struct Mutation {
   std::string broken;
 };
 
-Ints Numbers(const Operation& operation, std::string_view attribute, size_t count = 0, int64_t fill = 0) {
+Ints Numbers(const Operation& operation, std::string_view attribute, size_t count = 0,
+             int64_t fill = 0) {
   const std::string* const text = FindAttribute(operation.attributes, attribute);
   Ints numbers;
   for (const std::string_view item : SplitTuple(text != nullptr ? *text : std::string_view())) {
@@ -81,7 +82,9 @@ void AddMutations(NodeId node, const Operation& operation, std::vector<Mutation>
   const auto change = [&](const char* name, const Ints& sizes, bool is_tuple, auto how) {
     Ints broken = sizes;
     for (size_t i = 0; i < sizes.size(); ++i) broken[i] = how(sizes[i], i);
-    const auto text = [&](const Ints& all) { return is_tuple ? ToString(all) : std::to_string(all[0]); };
+    const auto text = [&](const Ints& all) {
+      return is_tuple ? ToString(all) : std::to_string(all[0]);
+    };
     if (broken != sizes) mutations.push_back({node, name, text(sizes), text(broken)});
   };
   if (const Ints kernel = Numbers(operation, "kernel"); !kernel.empty()) {
@@ -91,24 +94,31 @@ void AddMutations(NodeId node, const Operation& operation, std::vector<Mutation>
     change("stride", Numbers(operation, "stride", kernel.size(), 1), true,
            [](int64_t size, size_t /*axis*/) { return size == 1 ? 2 : 1; });
     for (const int step : {-2, 1, 2}) {
-      change("kernel", kernel, true, [step](int64_t size, size_t /*axis*/) { return std::max<int64_t>(size + step, 1); });
+      change("kernel", kernel, true,
+             [step](int64_t size, size_t /*axis*/) { return std::max<int64_t>(size + step, 1); });
     }
   }
   for (const char* width : {"num_filter", "num_hidden"}) {
-    change(width, Numbers(operation, width), false, [](int64_t size, size_t /*axis*/) { return 2 * size; });
-    change(width, Numbers(operation, width), false, [](int64_t size, size_t /*axis*/) { return (size + 1) / 2; });
+    change(width, Numbers(operation, width), false,
+           [](int64_t size, size_t /*axis*/) { return 2 * size; });
+    change(width, Numbers(operation, width), false,
+           [](int64_t size, size_t /*axis*/) { return (size + 1) / 2; });
   }
   if (operation.op == "Pooling") {
     const std::string* const given = FindAttribute(operation.attributes, "pooling_convention");
     const bool is_full = given != nullptr && *given == "full";
-    mutations.push_back({node, "pooling_convention", is_full ? "'full'" : "'valid'", is_full ? "valid" : "full"});
+    mutations.push_back(
+        {node, "pooling_convention", is_full ? "'full'" : "'valid'", is_full ? "valid" : "full"});
   }
   if (operation.op == "Concat") {
-    change("dim", Numbers(operation, "dim", 1, 1), false, [](int64_t axis, size_t /*i*/) { return axis == 1 ? 0 : 1; });
+    change("dim", Numbers(operation, "dim", 1, 1), false,
+           [](int64_t axis, size_t /*i*/) { return axis == 1 ? 0 : 1; });
   }
-  if (const Ints target = operation.op == "Reshape" ? Numbers(operation, "shape") : Ints(); !target.empty()) {
+  if (const Ints target = operation.op == "Reshape" ? Numbers(operation, "shape") : Ints();
+      !target.empty()) {
     for (size_t chosen = 0; chosen < target.size(); ++chosen) {
-      change("shape", target, true, [&](int64_t size, size_t i) { return i == chosen && size > 0 ? 2 * size : size; });
+      change("shape", target, true,
+             [&](int64_t size, size_t i) { return i == chosen && size > 0 ? 2 * size : size; });
     }
   }
 }
@@ -119,7 +129,9 @@ double BestMicroseconds(const Work& work) {
   for (int run = 0; run < 3; ++run) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    best = std::min(best, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    best = std::min(
+        best, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+                  .count());
   }
   return best;
 }
@@ -133,8 +145,9 @@ struct Tally {
   void Print(const std::string& name) {
     if (conflicts == 0) return;
     std::ranges::sort(cost_ratios);
-    fmt::print("| {} | {} | {:.1f}% | {:.1f}% | {:.1f}x | {:.1f}x |\n", name, conflicts, 100.0 * among_causes / conflicts,
-               100.0 * undone / conflicts, cost_ratios[cost_ratios.size() / 2], cost_ratios.back());
+    fmt::print("| {} | {} | {:.1f}% | {:.1f}% | {:.1f}x | {:.1f}x |\n", name, conflicts,
+               100.0 * among_causes / conflicts, 100.0 * undone / conflicts,
+               cost_ratios[cost_ratios.size() / 2], cost_ratios.back());
   }
 };
 
@@ -156,15 +169,22 @@ void Try(const Model& model, const std::string& folder, unsigned seed, bool verb
     const Node& node = sound.node(mutation.node);
     Attributes attributes = node.operation->attributes;
     SetAttribute(attributes, mutation.attribute, mutation.broken);
-    graph.SetOperation(mutation.node, Instantiate(*mxnet::Operators().Find(node.operation->op), attributes, node.inputs.size()));
+    graph.SetOperation(mutation.node, Instantiate(*mxnet::Operators().Find(node.operation->op),
+                                                  attributes, node.inputs.size()));
     const auto diagnose = [&] { return Diagnose(graph, given, mxnet::OperatorRemedies()); };
     if (const Inference inference = diagnose(); !inference.errors.empty()) {
       const Diagnostic& error = inference.errors[0];
-      const bool is_cause = std::ranges::find(error.causes, node.name, &Cause::node) != error.causes.end();
-      const bool is_undone = std::any_of(error.fixes.begin(), error.fixes.begin() + std::min<ptrdiff_t>(3, std::ssize(error.fixes)), [&](const Fix& fix) {
-        return fix.node_id == mutation.node && fix.attribute == mutation.attribute && fix.value == mutation.original;
-      });
-      const double ratio = BestMicroseconds(diagnose) / BestMicroseconds([&] { Infer(sound, given); });
+      const bool is_cause =
+          std::ranges::find(error.causes, node.name, &Cause::node) != error.causes.end();
+      const bool is_undone = std::any_of(
+          error.fixes.begin(),
+          error.fixes.begin() + std::min<ptrdiff_t>(3, std::ssize(error.fixes)),
+          [&](const Fix& fix) {
+            return fix.node_id == mutation.node && fix.attribute == mutation.attribute &&
+                   fix.value == mutation.original;
+          });
+      const double ratio =
+          BestMicroseconds(diagnose) / BestMicroseconds([&] { Infer(sound, given); });
       for (Tally* tally : {&own, &all}) {
         ++tally->conflicts;
         tally->among_causes += is_cause ? 1 : 0;
@@ -172,8 +192,9 @@ void Try(const Model& model, const std::string& folder, unsigned seed, bool verb
         tally->cost_ratios.push_back(ratio);
       }
       if (verbose && (!is_cause || !is_undone || ratio > 20)) {
-        fmt::print("{}{}{:.0f}x, {} errors: {} {} {} -> {}: {}\n", is_cause ? "" : "not a cause, ", is_undone ? "" : "not undone, ", ratio, inference.errors.size(), node.name, mutation.attribute,
-                   mutation.original, mutation.broken, error.message);
+        fmt::print("{}{}{:.0f}x, {} errors: {} {} {} -> {}: {}\n", is_cause ? "" : "not a cause, ",
+                   is_undone ? "" : "not undone, ", ratio, inference.errors.size(), node.name,
+                   mutation.attribute, mutation.original, mutation.broken, error.message);
         for (const Fix& fix : error.fixes) fmt::print("    {}\n", fix.message);
       }
     }
@@ -187,10 +208,14 @@ void Try(const Model& model, const std::string& folder, unsigned seed, bool verb
 
 int main(int count, char** arguments) try {
   if (count < 2) throw std::invalid_argument("usage: bench_mutations MODEL_FOLDER [SEED [-v]]");
-  fmt::print("| Model | Conflicts | Among the causes | Undone by a top-three fix | Time, median | Time, worst |\n|---|--:|--:|--:|--:|--:|\n");
+  fmt::print(
+      "| Model | Conflicts | Among the causes | Undone by a top-three fix | Time, median | Time, "
+      "worst |\n|---|--:|--:|--:|--:|--:|\n");
   shapewright::Tally all;
   const auto seed = static_cast<unsigned>(count > 2 ? std::stoul(arguments[2]) : 0);
-  for (const auto& model : shapewright::Models()) { shapewright::Try(model, arguments[1], seed, count > 3, all); }
+  for (const auto& model : shapewright::Models()) {
+    shapewright::Try(model, arguments[1], seed, count > 3, all);
+  }
   all.Print("All");
   return 0;
 } catch (const std::exception& error) {

@@ -24,7 +24,8 @@ struct Figures {
 double MillisecondsOf(const auto& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 Figures Measure(const LargeGraph& kind, size_t nodes) {
@@ -32,9 +33,11 @@ Figures Measure(const LargeGraph& kind, size_t nodes) {
   Graph graph;
   figures.build_ms = MillisecondsOf([&] { graph = kind.build(nodes).ToGraph(); });
   for (int run = 0; run < 5; ++run) {
-    figures.infer_ms = std::min(figures.infer_ms, MillisecondsOf([&] {
-      if (!Infer(graph).complete) throw Error("incomplete", "inference did not settle every shape");
-    }));
+    figures.infer_ms =
+        std::min(figures.infer_ms, MillisecondsOf([&] {
+                   if (!Infer(graph).complete)
+                     throw Error("incomplete", "inference did not settle every shape");
+                 }));
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -43,7 +46,8 @@ Figures Measure(const LargeGraph& kind, size_t nodes) {
 #else
   constexpr double kUnit = 1024;
 #endif
-  figures.bytes_per_node = static_cast<double>(usage.ru_maxrss) * kUnit / static_cast<double>(graph.nodes().size());
+  figures.bytes_per_node =
+      static_cast<double>(usage.ru_maxrss) * kUnit / static_cast<double>(graph.nodes().size());
   return figures;
 }
 
@@ -57,7 +61,8 @@ Figures MeasureApart(const LargeGraph& kind, size_t nodes) {
     _exit(write(ends[1], &figures, sizeof(figures)) > 0 ? 0 : 1);
   }
   close(ends[1]);
-  if (read(ends[0], &figures, sizeof(figures)) <= 0) throw Error("no-figures", "the measurement failed");
+  if (read(ends[0], &figures, sizeof(figures)) <= 0)
+    throw Error("no-figures", "the measurement failed");
   close(ends[0]);
   wait(nullptr);
   return figures;
@@ -67,13 +72,16 @@ Figures MeasureApart(const LargeGraph& kind, size_t nodes) {
 }  // namespace shapewright
 
 int main() try {
-  fmt::print("| Graph | Infer 100,000 | Infer 1,000,000 | Ratio | Ratio with building | Peak bytes a node |\n|---|--:|--:|--:|--:|--:|\n");
+  fmt::print(
+      "| Graph | Infer 100,000 | Infer 1,000,000 | Ratio | Ratio with building | Peak bytes a node "
+      "|\n|---|--:|--:|--:|--:|--:|\n");
   for (const auto& kind : shapewright::kLargeGraphs) {
     std::fflush(stdout);
     const auto small = shapewright::MeasureApart(kind, 100'000);
     const auto large = shapewright::MeasureApart(kind, 1'000'000);
-    fmt::print("| {} | {:.1f} ms | {:.0f} ms | {:.1f} | {:.1f} | {:.0f} |\n", kind.name, small.infer_ms, large.infer_ms,
-               large.infer_ms / small.infer_ms, (large.build_ms + large.infer_ms) / (small.build_ms + small.infer_ms),
+    fmt::print("| {} | {:.1f} ms | {:.0f} ms | {:.1f} | {:.1f} | {:.0f} |\n", kind.name,
+               small.infer_ms, large.infer_ms, large.infer_ms / small.infer_ms,
+               (large.build_ms + large.infer_ms) / (small.build_ms + small.infer_ms),
                large.bytes_per_node);
   }
   return 0;

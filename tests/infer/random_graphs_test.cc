@@ -45,7 +45,9 @@ class RandomNetwork {
   SizeValues witness;
 
  private:
-  bool Works(const Symbol& symbol) const { return Infer(symbol.ToGraph(), At(witness)).errors.empty(); }
+  bool Works(const Symbol& symbol) const {
+    return Infer(symbol.ToGraph(), At(witness)).errors.empty();
+  }
   Symbol Any() { return tensors_[Pick(0, static_cast<int>(tensors_.size()) - 1)]; }
 
   Symbol Layer() {
@@ -57,11 +59,22 @@ class RandomNetwork {
     switch (Pick(0, 17)) {
       case 0:
       case 1:
-        return scope_.Apply("Convolution", {x}, {{"kernel", kernels}, {"stride", {stride, stride}}, {"pad", {pad, pad}}, {"num_filter", 4}});
+        return scope_.Apply("Convolution", {x},
+                            {{"kernel", kernels},
+                             {"stride", {stride, stride}},
+                             {"pad", {pad, pad}},
+                             {"num_filter", 4}});
       case 2:
-        return scope_.Apply("Pooling", {x}, {{"kernel", kernels}, {"stride", {stride, stride}}, {"pooling_convention", Pick(0, 1) == 0 ? "full" : "valid"}});
+        return scope_.Apply("Pooling", {x},
+                            {{"kernel", kernels},
+                             {"stride", {stride, stride}},
+                             {"pooling_convention", Pick(0, 1) == 0 ? "full" : "valid"}});
       case 3:
-        return scope_.Apply("Deconvolution", {x}, {{"kernel", kernels}, {"stride", {stride, stride}}, {"pad", {pad, pad}}, {"num_filter", 4}});
+        return scope_.Apply("Deconvolution", {x},
+                            {{"kernel", kernels},
+                             {"stride", {stride, stride}},
+                             {"pad", {pad, pad}},
+                             {"num_filter", 4}});
       case 4:
         return scope_.Apply("UpSampling", {x}, {{"scale", 2}, {"sample_type", "nearest"}});
       case 5:
@@ -79,7 +92,8 @@ class RandomNetwork {
       case 12:
         return scope_.Apply("SwapAxis", {x}, {{"dim1", Pick(0, 2)}, {"dim2", 3}});
       case 13:
-        return scope_.Apply("slice", {x}, {{"begin", {0, 0, Pick(-4, 4)}}, {"end", {"None", "None", Pick(-3, 9)}}});
+        return scope_.Apply(
+            "slice", {x}, {{"begin", {0, 0, Pick(-4, 4)}}, {"end", {"None", "None", Pick(-3, 9)}}});
       case 14:
         return scope_.Apply("split", {x}, {{"axis", Pick(1, 3)}, {"num_outputs", stride}})[0];
       case 15:
@@ -87,7 +101,8 @@ class RandomNetwork {
       case 16:
         return scope_.Apply("max", {x}, {{"axis", Pick(0, 3)}, {"keepdims", true}});
       default:
-        const Symbol weight = scope_.Variable("saved" + std::to_string(scope_.node_count()), {.shape = ShapeSpec{3, 4 * Pick(1, 4) * Pick(1, 4)}});
+        const Symbol weight = scope_.Variable("saved" + std::to_string(scope_.node_count()),
+                                              {.shape = ShapeSpec{3, 4 * Pick(1, 4) * Pick(1, 4)}});
         return scope_.Apply("FullyConnected", {x, weight}, {{"num_hidden", 3}});
     }
   }
@@ -101,7 +116,7 @@ const Given kSymbolic = {.shapes = {{"data", {"N", 4, "H", "W"}}}};
 
 std::optional<Ints> Evaluate(const Inference& inference, ValueId value, const Evaluator& sizes) {
   Ints numbers;
-  for (const Dim dim : inference.ShapeOf(value).value()) {
+  for (const Dim dim : Dims(inference.ShapeOf(value).value())) {
     const std::optional<int64_t> number = sizes.ValueOf(ToString(dim));
     if (!number) return std::nullopt;
     numbers.push_back(*number);
@@ -117,9 +132,11 @@ Graph Shuffled(const Graph& graph, RandomNetwork& random, std::vector<ValueId>& 
   while (shuffled.nodes().size() < graph.nodes().size()) {
     Node node = graph.node(random.Pick(0, static_cast<int>(graph.nodes().size()) - 1));
     for (ValueId& input : node.inputs) input = new_values[input];
-    if (new_values[node.first_output] != kNotYet || std::ranges::count(node.inputs, kNotYet) > 0) continue;
+    if (new_values[node.first_output] != kNotYet || std::ranges::count(node.inputs, kNotYet) > 0)
+      continue;
     const ValueId first = shuffled.node(shuffled.Add(node)).first_output;
-    for (uint32_t i = 0; i < node.output_count(); ++i) new_values[node.first_output + i] = first + i;
+    for (uint32_t i = 0; i < node.output_count(); ++i)
+      new_values[node.first_output + i] = first + i;
   }
   return shuffled;
 }
@@ -152,16 +169,19 @@ TEST(RandomGraphs, SymbolicShapesAndRequirementsAgreeWithEveryConcreteSize) {
       for (int changes = point % 3 + 1; changes > 0; --changes) {
         std::next(sizes.begin(), network.Pick(0, 2))->second = network.Pick(1, 24);
       }
-      SCOPED_TRACE(testing::Message() << "seed " << seed << " at " << testing::PrintToString(sizes));
+      SCOPED_TRACE(testing::Message()
+                   << "seed " << seed << " at " << testing::PrintToString(sizes));
       const Inference concrete = Infer(graph, RandomNetwork::At(sizes));
       const Evaluator first(symbolic, sizes);
       const Evaluator second(reordered, sizes);
       ASSERT_EQ(first.MeetsRequirements(), concrete.errors.empty());
       ASSERT_EQ(second.MeetsRequirements(), concrete.errors.empty());
       refused += concrete.errors.empty() ? 0 : 1;
-      for (ValueId value = 0; concrete.errors.empty() && point % 4 == 0 && value < graph.value_count(); ++value) {
+      for (ValueId value = 0;
+           concrete.errors.empty() && point % 4 == 0 && value < graph.value_count(); ++value) {
         ASSERT_EQ(Evaluate(symbolic, value, first), ToInts(concrete.ShapeOf(value).value()));
-        ASSERT_EQ(Evaluate(reordered, moved[value], second), ToInts(concrete.ShapeOf(value).value()));
+        ASSERT_EQ(Evaluate(reordered, moved[value], second),
+                  ToInts(concrete.ShapeOf(value).value()));
       }
     }
   }
@@ -221,13 +241,15 @@ TEST(RandomGraphs, EveryOfferedFixWorksAndEveryDimHasAStory) {
       if (graph.node(fix.node_id).is_variable()) {
         changed.shapes.emplace_back(fix.node, ParseShapeSpec(value));
       } else {
-        mended.SetOperation(fix.node_id, remedies.Edit(*graph.node(fix.node_id).operation, fix.attribute, value));
+        mended.SetOperation(
+            fix.node_id, remedies.Edit(*graph.node(fix.node_id).operation, fix.attribute, value));
       }
       ASSERT_TRUE(Infer(mended, changed).complete) << fix.message;
       ++offered;
     }
     const Graph sound = network.Sound();
-    for (const DimStory& story : Why(sound, kSymbolic, remedies, sound.outputs.back()).value_or(std::vector<DimStory>(1))) {
+    for (const DimStory& story :
+         Why(sound, kSymbolic, remedies, sound.outputs.back()).value_or(std::vector<DimStory>(1))) {
       ASSERT_FALSE(story.steps.empty());
     }
   }

@@ -12,8 +12,9 @@ constexpr size_t kNodes = 100'000;
 
 TEST(Scale, HundredThousandNodesInferWithoutRecursion) {
   // Five nodes a round, each round taking two off; the batch, and 8 channels for each branch.
-  const std::array<const char*, 4> outputs = {"(N, 8, H - 40000, W - 40000)", "(N, 799984, H // 2, W // 2)",
-                                              "(N, 8, H, W)", "(N, 8, H, W)"};
+  const std::array<const char*, 4> outputs = {"(N, 8, H - 40000, W - 40000)",
+                                              "(N, 799984, H // 2, W // 2)", "(N, 8, H, W)",
+                                              "(N, 8, H, W)"};
   for (size_t i = 0; i < kLargeGraphs.size(); ++i) {
     const Graph graph = kLargeGraphs[i].build(kNodes).ToGraph();
     const Inference inference = Infer(graph);
@@ -24,7 +25,8 @@ TEST(Scale, HundredThousandNodesInferWithoutRecursion) {
 
 TEST(Scale, ConflictAtTheEndOfALongChainIsExplained) {
   const Graph graph = LongChain(kNodes / 10).ToGraph();
-  const Inference inference = Diagnose(graph, {.shapes = {{"data", {1, 8, 4000, 5000}}}}, mxnet::OperatorRemedies());
+  const Inference inference =
+      Diagnose(graph, {.shapes = {{"data", {1, 8, 4000, 5000}}}}, mxnet::OperatorRemedies());
   ASSERT_EQ(inference.errors.size(), 1);
   EXPECT_EQ(inference.errors[0].node, "pooling1999");
   EXPECT_LT(inference.errors[0].causes.size(), 40);
@@ -40,7 +42,7 @@ TEST(Scale, FormulaThatKeepsGrowingIsNamedAndStaysRight) {
   };
   const auto scale = [&](int times, int extra, int parts) {
     x = scope.Apply("repeat", {x}, {{"repeats", times}, {"axis", 2}});
-    x = scope.Apply("Pooling", {x}, {{"kernel", {parts - extra}}, {"stride", {parts}}});
+    x = scope.Apply("Pooling", {x}, {{"kernel", parts - extra}, {"stride", parts}});
   };
   for (int i = 0; i < 300; ++i) {
     scale(3, 1, 2);

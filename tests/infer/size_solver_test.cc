@@ -141,7 +141,8 @@ TEST(SizeSolver, RequirementsHoldExactlyWhereRandomStatementsDo) {
     bool any = false;
     for (int64_t h = 1; h <= (count == 1 ? 60 : 12); ++h) {
       for (int64_t w = 1; w <= (count == 1 ? 1 : 12); ++w) {
-        const bool holds = std::ranges::all_of(statements, [&](auto& s) { return s.HoldsAt({h, w}); });
+        const bool holds =
+            std::ranges::all_of(statements, [&](auto& s) { return s.HoldsAt({h, w}); });
         const Evaluator sizes(inference, {{"H", h}, {"W", w}});
         ASSERT_EQ(inference.errors.empty() && sizes.MeetsRequirements(), holds)
             << "trial " << trial << " at " << h << ", " << w << " with "

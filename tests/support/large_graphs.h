@@ -66,9 +66,10 @@ struct LargeGraph {
   Symbol (*build)(size_t nodes);
 };
 
-inline constexpr std::array<LargeGraph, 4> kLargeGraphs = {{{"chain", LongChain},
-                                                            {"wide fan-in", WideFanIn},
-                                                            {"ladder", Ladder},
-                                                            {"chain known at its far end", BackwardChain}}};
+inline constexpr std::array<LargeGraph, 4> kLargeGraphs = {
+    {{"chain", LongChain},
+     {"wide fan-in", WideFanIn},
+     {"ladder", Ladder},
+     {"chain known at its far end", BackwardChain}}};
 
 }  // namespace shapewright

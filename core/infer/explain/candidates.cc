@@ -17,12 +17,14 @@ constexpr int64_t kFarthestScanned = 256;
 constexpr double kCostPerSuspect = 0.004;  // Among equals, the nearer layer comes first.
 constexpr double kCostPerValue = 0.15;
 
-constexpr double kWorthOfOmission = 0.4;  // People forget an argument more often than they mistype it.
+constexpr double kWorthOfOmission =
+    0.4;  // People forget an argument more often than they mistype it.
 
 double CostOf(const Knob& knob, const Ints& sizes) {
   double doublings = 0;
   for (size_t i = 0; i < sizes.size() && knob.cost_per_doubling > 0; ++i) {
-    doublings = std::max(doublings, std::abs(std::log2(static_cast<double>(sizes[i]) / static_cast<double>(knob.sizes[i]))));
+    doublings = std::max(doublings, std::abs(std::log2(static_cast<double>(sizes[i]) /
+                                                       static_cast<double>(knob.sizes[i]))));
   }
   return knob.cost + knob.cost_per_doubling * doublings;
 }
@@ -198,14 +200,17 @@ class CandidateSearch {
     return goal && goal->empty();
   }
 
-  double CostOfEdit(NodeId node, const std::vector<Knob>& knobs, size_t index, const std::string& value, const Ints& sizes) {
+  double CostOfEdit(NodeId node, const std::vector<Knob>& knobs, size_t index,
+                    const std::string& value, const Ints& sizes) {
     const Knob& knob = knobs[index];
     std::vector<Knob> edited = knobs;
     edited[index].current = value;
     if (!knob.sizes.empty()) edited[index].sizes = sizes;
-    const bool was_left_out = edit_sites_.IsInScript(node) && !knob.sizes.empty() &&
-                              std::ranges::count(knob.sizes, knob.neutral) == std::ssize(knob.sizes);
-    return CostOf(knob, sizes) - (was_left_out ? kWorthOfOmission : 0) + habits_.CostOfChange(node, knobs, edited);
+    const bool was_left_out =
+        edit_sites_.IsInScript(node) && !knob.sizes.empty() &&
+        std::ranges::count(knob.sizes, knob.neutral) == std::ssize(knob.sizes);
+    return CostOf(knob, sizes) - (was_left_out ? kWorthOfOmission : 0) +
+           habits_.CostOfChange(node, knobs, edited);
   }
 
   void Examine(const ConflictWalk::Suspect* suspect, double cost) {
@@ -215,12 +220,14 @@ class CandidateSearch {
       const Knob& knob = knobs[index];
       std::vector<Ints> offered;  // Beside the candidates that this knob has added.
       const auto add = [&](const std::string& value, const Ints& sizes, double extra) {
-        const Candidate candidate = {node, knob.attribute, value, cost + extra + CostOfEdit(node, knobs, index, value, sizes)};
+        const Candidate candidate = {node, knob.attribute, value,
+                                     cost + extra + CostOfEdit(node, knobs, index, value, sizes)};
         const auto same = sizes.empty() ? offered.end() : std::ranges::find(offered, sizes);
         if (same == offered.end()) {
           offered.push_back(sizes);
           candidates_.push_back(candidate);
-        } else if (Candidate& rival = candidates_.end()[same - offered.end()]; candidate.cost < rival.cost) {
+        } else if (Candidate& rival = candidates_.end()[same - offered.end()];
+                   candidate.cost < rival.cost) {
           rival = candidate;
         }
       };

@@ -83,8 +83,9 @@ ConflictWalk::ConflictWalk(Tracer& tracer, const Failure& failure,
 }
 
 std::optional<int64_t> ConflictWalk::NumberFor(Site site) const {
-  if (failure_.gave_no_outputs && graph_.ProducerOf(site.value) == failure_.node) return std::nullopt;
-// What the caller says of the failed node's output is what it must give.
+  if (failure_.gave_no_outputs && graph_.ProducerOf(site.value) == failure_.node)
+    return std::nullopt;
+  // What the caller says of the failed node's output is what it must give.
   const ShapePremise* const premise =
       graph_.ProducerOf(site.value) == failure_.node ? tracer_.PremiseOf(site.value) : nullptr;
   if (premise != nullptr && premise->spec != nullptr && site.axis < std::ssize(*premise->spec) &&
@@ -231,7 +232,8 @@ void ConflictWalk::Walk() {
     const NodeId id = graph_.ProducerOf(frontier_.rbegin()->first.value);
     const Node& node = graph_.node(id);
     const auto first = frontier_.lower_bound({node.first_output, 0});
-    const auto shared = std::find_if(first, frontier_.end(), [](auto& entry) { return entry.second == kBoth; });
+    const auto shared =
+        std::find_if(first, frontier_.end(), [](auto& entry) { return entry.second == kBoth; });
     if (!parted && shared != frontier_.end() && HaveParted()) {
       parted = true;
       const std::string size = SizeText(tracer_, shared->first);

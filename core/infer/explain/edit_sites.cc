@@ -39,7 +39,8 @@ std::string_view UpToLastArgument(std::string_view call) {
 
 }  // namespace
 
-EditSites::Place EditSites::PlaceOf(const Node& node, std::string_view attribute) { Place place = {node.origin.get(), attribute, nullptr};
+EditSites::Place EditSites::PlaceOf(const Node& node, std::string_view attribute) {
+  Place place = {node.origin.get(), attribute, nullptr};
   while (true) {
     const auto& arguments = place.call->arguments;
     const auto found = std::ranges::find(arguments, place.parameter, &ArgumentSite::parameter);

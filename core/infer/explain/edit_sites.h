@@ -20,7 +20,7 @@ class EditSites {
   bool IsInScript(NodeId node) const { return graph_.node(node).origin != nullptr; }
   // The call that configures the node: that of its helper, where the helper is told how.
   static Location LocationOf(const Node& node);
-// The nodes, `node` among them, that take the attribute from the same text.
+  // The nodes, `node` among them, that take the attribute from the same text.
   std::vector<NodeId> NodesEditedWith(NodeId node, std::string_view attribute);
   // Sets the attribute to a Python literal. Empty where the node is not from a script.
   std::vector<TextEdit> SetAttribute(NodeId node, std::string_view attribute,

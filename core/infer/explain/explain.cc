@@ -19,8 +19,10 @@ constexpr int kMostInferences = 200;  // For all the conflicts of a graph.
 constexpr size_t kMostSteps = 1000;
 
 // Two conflicts whose sizes come about in the very same steps are one mistake.
-std::string StoryOf(const ConflictWalk& walk, const Diagnostic& error) { std::string story = error.message.substr(error.node.size() + 2);
-  for (const auto& [node, cause] : walk.causes) story += std::to_string(node) + cause.message + '\n';
+std::string StoryOf(const ConflictWalk& walk, const Diagnostic& error) {
+  std::string story = error.message.substr(error.node.size() + 2);
+  for (const auto& [node, cause] : walk.causes)
+    story += std::to_string(node) + cause.message + '\n';
   return story;
 }
 
@@ -28,9 +30,11 @@ std::string StoryOf(const ConflictWalk& walk, const Diagnostic& error) { std::st
 void TakeCauses(const Graph& graph, ConflictWalk& walk, Diagnostic& error) {
   size_t position = 0;
   for (auto& [node, cause] : walk.causes) {
-    const bool is_at_an_end = std::min(position, walk.causes.size() - 1 - position) < kMostCausesShown / 2;
+    const bool is_at_an_end =
+        std::min(position, walk.causes.size() - 1 - position) < kMostCausesShown / 2;
     ++position;
-    if (is_at_an_end || graph.node(node).is_variable() || std::ranges::find(error.fixes, node, &Fix::node_id) != error.fixes.end()) {
+    if (is_at_an_end || graph.node(node).is_variable() ||
+        std::ranges::find(error.fixes, node, &Fix::node_id) != error.fixes.end()) {
       error.causes.push_back(std::move(cause));
     }
   }
@@ -39,8 +43,8 @@ void TakeCauses(const Graph& graph, ConflictWalk& walk, Diagnostic& error) {
   }
 }
 
-// Explains conflicts in graph order. Behind each one it goes on as if its best fix had been made, so
-// that the next is seen with real sizes, and what that fix also ends is not reported again.
+// Explains conflicts in graph order. Behind each one it goes on as if its best fix had been made,
+// so that the next is seen with real sizes, and what that fix also ends is not reported again.
 class Diagnosis {
  public:
   Diagnosis(const Remedies& remedies, const Given& given, const Rebuild& rebuild)
@@ -53,12 +57,14 @@ class Diagnosis {
     while (mend && mend->leaves_conflicts) {
       if (!mended) mended = graph;
       Make(*mend, *mended);
-      Conclude(*mended, given_, [&](const Solution& next) { mend = ExplainUpToAFix(*mended, next); });
+      Conclude(*mended, given_,
+               [&](const Solution& next) { mend = ExplainUpToAFix(*mended, next); });
     }
     for (auto& [node, error] : explained_) {
       const auto plain = as_written.find(node);
       if (plain != as_written.end() && plain->second.message == error.message) continue;
-      error.notes.emplace_back("these are the sizes once the conflicts before it have their first fix");
+      error.notes.emplace_back(
+          "these are the sizes once the conflicts before it have their first fix");
     }
     first.errors = std::move(explained_);
   }
@@ -75,7 +81,7 @@ class Diagnosis {
       if (seen_.size() > kMostWalked) continue;
       ConflictWalk walk(tracer, failure, derivation);
       const std::string story = StoryOf(walk, error);
-if (!walk.causes.empty() && unmended_stories_.contains(story)) {
+      if (!walk.causes.empty() && unmended_stories_.contains(story)) {
         explained_.erase(failure.node);  // The same sizes have met again.
         continue;
       }
@@ -86,7 +92,7 @@ if (!walk.causes.empty() && unmended_stories_.contains(story)) {
       }
       TakeCauses(graph, walk, error);
       if (mend) return mend;
-unmended_stories_.insert(story);
+      unmended_stories_.insert(story);
     }
     return std::nullopt;
   }
@@ -117,13 +123,14 @@ unmended_stories_.insert(story);
   bool text_follows_ = true;     // Each of those had edits.
   int budget_ = kMostInferences;
   std::set<NodeId> seen_;
-std::set<std::string> unmended_stories_;
-std::map<NodeId, Diagnostic> explained_;
+  std::set<std::string> unmended_stories_;
+  std::map<NodeId, Diagnostic> explained_;
 };
 
 }  // namespace
 
-Inference Diagnose(const Graph& graph, const Given& given, const Remedies& remedies, const Rebuild& rebuild) {
+Inference Diagnose(const Graph& graph, const Given& given, const Remedies& remedies,
+                   const Rebuild& rebuild) {
   return Conclude(graph, given, [&](const Solution& solution) {
     if (!solution.failures.empty()) Diagnosis(remedies, given, rebuild).Run(graph, solution);
   });

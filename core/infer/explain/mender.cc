@@ -40,7 +40,8 @@ double CostOfDistance(const ShapeSpec& given, const ShapeSpec& near) {
   double farthest = 0;
   for (size_t axis = 0; axis < given.size(); ++axis) {
     if (given[axis] == near[axis]) continue;
-    const double ratio = static_cast<double>(near[axis].size()) / static_cast<double>(given[axis].size());
+    const double ratio =
+        static_cast<double>(near[axis].size()) / static_cast<double>(given[axis].size());
     farthest = std::max(farthest, std::abs(std::log2(ratio)));
   }
   return std::min(farthest, 1.0);
@@ -48,10 +49,17 @@ double CostOfDistance(const ShapeSpec& given, const ShapeSpec& near) {
 
 }  // namespace
 
-Mender::Mender(Tracer& tracer, std::span<const Failure> failures, const Failure& failure, const Given& given,
-               const Rebuild& rebuild, int& budget)
-    : tracer_(tracer), graph_(tracer.solved().graph), failures_(failures), failure_(failure), given_(given),
-      rebuild_(rebuild), budget_(budget), edit_sites_(graph_), edited_(graph_) {}
+Mender::Mender(Tracer& tracer, std::span<const Failure> failures, const Failure& failure,
+               const Given& given, const Rebuild& rebuild, int& budget)
+    : tracer_(tracer),
+      graph_(tracer.solved().graph),
+      failures_(failures),
+      failure_(failure),
+      given_(given),
+      rebuild_(rebuild),
+      budget_(budget),
+      edit_sites_(graph_),
+      edited_(graph_) {}
 
 std::optional<Trial> Mender::Try(const Graph& graph, const Premises& premises) {
   --budget_;
@@ -89,7 +97,8 @@ bool Mender::HoldsInScript(const Fix& fix, const Trial& expected) {
   const std::optional<Graph> rebuilt = rebuild_(fix);
   if (!rebuilt) return false;
   try {
-    const std::optional<Trial> trial = RunTrial(*rebuilt, GatherPremises(*rebuilt, given_), failure_.node);
+    const std::optional<Trial> trial =
+        RunTrial(*rebuilt, GatherPremises(*rebuilt, given_), failure_.node);
     // A script that stopped at this conflict now builds more, and may stop at another further on.
     const auto is_expected = [&](NodeId id) {
       return id >= graph_.nodes().size() || std::ranges::binary_search(expected.failed, id);
@@ -103,7 +112,9 @@ bool Mender::HoldsInScript(const Fix& fix, const Trial& expected) {
 std::optional<Mend> Mender::Verify(const Candidate& candidate) {
   const Node& node = graph_.node(candidate.node);
   const bool swaps = candidate.attribute == Remedies::kOperator;
-  Mend mend = {.fix = {.node = node.name, .node_id = candidate.node, .attribute = std::string(candidate.attribute),
+  Mend mend = {.fix = {.node = node.name,
+                       .node_id = candidate.node,
+                       .attribute = std::string(candidate.attribute),
                        .value = PythonLiteral(candidate.value)},
                .cost = candidate.cost,
                .nodes = edit_sites_.NodesEditedWith(candidate.node, candidate.attribute),
@@ -115,8 +126,10 @@ std::optional<Mend> Mender::Verify(const Candidate& candidate) {
   bool is_edit = IsBlameless(trial);
   if (is_edit && edit_sites_.IsInScript(candidate.node)) {
     fix.source = node.location().source;
-    fix.edits = swaps ? edit_sites_.SetOperator(candidate.node, tracer_.solved().remedies.module_prefix(), candidate.value)
-                      : edit_sites_.SetAttribute(candidate.node, candidate.attribute, fix.value);
+    fix.edits =
+        swaps ? edit_sites_.SetOperator(candidate.node, tracer_.solved().remedies.module_prefix(),
+                                        candidate.value)
+              : edit_sites_.SetAttribute(candidate.node, candidate.attribute, fix.value);
     is_edit = !fix.edits.empty() && HoldsInScript(fix, *trial);
   }
   if (!is_edit) {
@@ -127,7 +140,8 @@ std::optional<Mend> Mender::Verify(const Candidate& candidate) {
     fix.edits.clear();
     mend.cost += kCostOfNoEdit;
   } else if (const size_t others = mend.nodes.size() - 1; others > 0) {
-    fix.message += fmt::format(" and the {} other layer{} from that line", others, others == 1 ? "" : "s");
+    fix.message +=
+        fmt::format(" and the {} other layer{} from that line", others, others == 1 ? "" : "s");
   }
   mend.leaves_conflicts = !trial->failed.empty();
   return mend;
@@ -135,8 +149,13 @@ std::optional<Mend> Mender::Verify(const Candidate& candidate) {
 
 Mend Mender::ShapeMend(ValueId variable, const ShapeSpec& shape, const Trial& trial) {
   const NodeId id = graph_.ProducerOf(variable);
-  Mend mend = {.fix = {.node = graph_.node(id).name, .node_id = id, .attribute = "shape", .value = PythonLiteral(shape)},
-               .cost = kCostOfInputSize, .leaves_conflicts = !trial.failed.empty(), .shape = shape};
+  Mend mend = {.fix = {.node = graph_.node(id).name,
+                       .node_id = id,
+                       .attribute = "shape",
+                       .value = PythonLiteral(shape)},
+               .cost = kCostOfInputSize,
+               .leaves_conflicts = !trial.failed.empty(),
+               .shape = shape};
   mend.fix.message = fmt::format("give `{}` the shape {}", mend.fix.node, ToString(shape));
   if (tracer_.PremiseOf(variable)->witness != Witness::kDeclaration) return mend;
   Fix edit = mend.fix;
@@ -163,15 +182,18 @@ void Mender::OfferShapes(const ConflictWalk& walk, std::vector<Mend>& mends, Dia
     const ShapeSpec& given = *tracer_.PremiseOf(variable)->spec;
     const NearestShapes nearest = FindNearestShapes(graph_, premises, variable, given, open_axes);
     std::string note;
-    for (const auto& [shape, side] : {std::pair(nearest.below, "below"), std::pair(nearest.above, "above")}) {
-      const std::optional<Trial> trial = shape ? Try(graph_, WithShape(premises, variable, *shape)) : std::nullopt;
+    for (const auto& [shape, side] :
+         {std::pair(nearest.below, "below"), std::pair(nearest.above, "above")}) {
+      const std::optional<Trial> trial =
+          shape ? Try(graph_, WithShape(premises, variable, *shape)) : std::nullopt;
       if (!trial || !MeetsNothingNew(*trial)) continue;
       mends.push_back(ShapeMend(variable, *shape, *trial));
       mends.back().cost += CostOfDistance(given, *shape) + (note.empty() ? 0 : kCostOfSecondSize);
       note += fmt::format("{}{} {}", note.empty() ? "" : " and ", ToString(*shape), side);
     }
     if (note.empty()) continue;
-    error.notes.push_back(fmt::format("the nearest that works for `{}` is {}", graph_.NameOf(variable), note));
+    error.notes.push_back(
+        fmt::format("the nearest that works for `{}` is {}", graph_.NameOf(variable), note));
   }
 }
 
@@ -180,7 +202,8 @@ Cause Mender::CauseFor(const Fix& fix, const ConflictWalk& walk) const {
   const Node& node = graph_.node(fix.node_id);
   const std::vector<Knob>& knobs = tracer_.KnobsOf(fix.node_id);
   const auto knob = std::ranges::find(knobs, fix.attribute, &Knob::attribute);
-  std::string setting = knob == knobs.end() ? "its shape is set here" : fmt::format("{} is {}", fix.attribute, knob->current);
+  std::string setting = knob == knobs.end() ? "its shape is set here"
+                                            : fmt::format("{} is {}", fix.attribute, knob->current);
   if (fix.attribute == Remedies::kOperator) setting = node.operation->op + " does not broadcast";
   const auto suspect = std::ranges::find(walk.suspects, fix.node_id, &ConflictWalk::Suspect::node);
   if (suspect == walk.suspects.end() || !suspect->site) return CauseAt(node, setting);
@@ -194,7 +217,9 @@ std::optional<Mend> Mender::Run(ConflictWalk& walk, Diagnostic& error) {
   for (const Candidate& candidate : FindCandidates(tracer_, failure_, walk, edit_sites_)) {
     if (sound == kMostFixes || budget_ <= stop_at) break;
     if (sound > 0 && candidate.cost > mends.front().cost + kFarFetched) break;
-    const auto is_alike = [&](const Mend& mend) { return mend.fix.node_id == candidate.node && mend.fix.attribute == candidate.attribute; };
+    const auto is_alike = [&](const Mend& mend) {
+      return mend.fix.node_id == candidate.node && mend.fix.attribute == candidate.attribute;
+    };
     if (std::ranges::count_if(mends, is_alike) == kMostPerAttribute) continue;
     if (std::optional<Mend> mend = Verify(candidate)) {
       sound += mend->cost == candidate.cost && !mend->leaves_conflicts ? 1 : 0;
@@ -204,11 +229,13 @@ std::optional<Mend> Mender::Run(ConflictWalk& walk, Diagnostic& error) {
   try {
     OfferShapes(walk, mends, error);
   } catch (const std::runtime_error&) {
-    error.notes.emplace_back("other input sizes were not searched, as their formulas grow too long");
+    error.notes.emplace_back(
+        "other input sizes were not searched, as their formulas grow too long");
   }
   // Where one fix ends every conflict, whatever comes to light after another is that one's doing.
   if (!std::ranges::all_of(mends, &Mend::leaves_conflicts)) {
-    if (failures_.size() == 1) std::erase_if(mends, [](const Mend& mend) { return mend.leaves_conflicts; });
+    if (failures_.size() == 1)
+      std::erase_if(mends, [](const Mend& mend) { return mend.leaves_conflicts; });
     for (Mend& mend : mends) mend.cost += mend.leaves_conflicts ? kCostOfLeavingConflicts : 0;
   }
   std::ranges::stable_sort(mends, {}, &Mend::cost);

@@ -27,8 +27,8 @@ struct Mend {
 class Mender {
  public:
   // Each inference that it runs is taken from `budget`.
-  Mender(Tracer& tracer, std::span<const Failure> failures, const Failure& failure, const Given& given,
-         const Rebuild& rebuild, int& budget);
+  Mender(Tracer& tracer, std::span<const Failure> failures, const Failure& failure,
+         const Given& given, const Rebuild& rebuild, int& budget);
 
   // Adds the fixes, the nearest input sizes that work, and the causes that the fixes point at.
   // Gives the best fix.

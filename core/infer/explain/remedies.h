@@ -19,7 +19,7 @@ struct Knob {
 
   double cost_per_doubling = 0;  // Of the size that changes most.
 
-// Sizes are solved for. Those below `least` are codes, and stay as they are.
+  // Sizes are solved for. Those below `least` are codes, and stay as they are.
   Ints sizes{};
   bool is_tuple = false;
   int64_t least = 1;
@@ -29,7 +29,7 @@ struct Knob {
   struct Alternative {
     std::string value;
     Ints sizes;  // Those with the same sizes are spellings of one value.
-};
+  };
   std::vector<Alternative> alternatives{};  // These are tried one by one.
 
   // The attribute's text with these in the place of `sizes`.

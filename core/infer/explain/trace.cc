@@ -43,9 +43,10 @@ class Recorder final : public Relations {
     const bool is_output = port.slot >= input_count();
     Equate(is_output ? Link::Kind::kOutput : Link::Kind::kCondition, port, shape, kPortIsShape);
     for (int axis = 0; is_output && axis < std::ssize(shape); ++axis) {
-      trace.shapes_its_output = trace.shapes_its_output || shape[axis] != tracer_.PortSymbol(0, axis);
+      trace.shapes_its_output =
+          trace.shapes_its_output || shape[axis] != tracer_.PortSymbol(0, axis);
     }
-if (!is_output || shape_mode() != ShapeMode::kClassic) return;
+    if (!is_output || shape_mode() != ShapeMode::kClassic) return;
     for (int axis = 0; axis < std::ssize(shape); ++axis) {
       if (SymbolOf(shape[axis])) continue;
       Require({AtLeastCondition(shape[axis], 1)},
@@ -128,8 +129,9 @@ const Link* Trace::CounterpartOf(const Trace& other, size_t index) const {
 }
 
 Dim Tracer::SymbolFor(Meaning meaning) {
-  const uint64_t key = uint64_t{meaning.index} << 16 | static_cast<uint64_t>(meaning.axis) << 8 | static_cast<uint64_t>(meaning.kind);
-const auto [entry, is_new] = symbols_.try_emplace(key);
+  const uint64_t key = uint64_t{meaning.index} << 16 | static_cast<uint64_t>(meaning.axis) << 8 |
+                       static_cast<uint64_t>(meaning.kind);
+  const auto [entry, is_new] = symbols_.try_emplace(key);
   if (!is_new) return entry->second;
   const bool is_knob = meaning.kind == Meaning::Kind::kKnob;
   const int64_t least = is_knob || solved_.graph.shape_mode != ShapeMode::kClassic ? 0 : 1;
@@ -200,9 +202,11 @@ Trace Tracer::TraceKnobs(NodeId node, std::span<const Knob> knobs, bool with_neu
 
 const std::vector<Knob>& Tracer::KnobsOf(NodeId id) {
   const Node& node = solved_.graph.node(id);
-  const int rank = node.inputs.empty() ? 0 : solved_.knowledge.shapes.RankOf(node.inputs[0]).value_or(0);
+  const int rank =
+      node.inputs.empty() ? 0 : solved_.knowledge.shapes.RankOf(node.inputs[0]).value_or(0);
   const auto [entry, is_new] = knobs_.try_emplace({node.operation.get(), rank});
-  if (is_new && node.operation->rule) entry->second = solved_.remedies.KnobsOf(*node.operation, rank);
+  if (is_new && node.operation->rule)
+    entry->second = solved_.remedies.KnobsOf(*node.operation, rank);
   return entry->second;
 }
 

@@ -49,7 +49,7 @@ struct Trace {
 
   std::vector<Link> links;
   bool shapes_its_output = false;  // It does more than hand on the shape of an input.
-bool is_whole = true;  // False where the rule stopped at a rank that does not fit.
+  bool is_whole = true;            // False where the rule stopped at a rank that does not fit.
 };
 
 // A graph that has been solved.
@@ -111,8 +111,8 @@ class Tracer {
   const Solved& solved_;
   DimPool pool_;
   std::vector<Meaning> meanings_;
-  std::unordered_map<uint64_t, Dim> symbols_;  // By their packed meaning.
-std::map<std::pair<const Operation*, int>, std::vector<Knob>> knobs_;  // With the rank.
+  std::unordered_map<uint64_t, Dim> symbols_;                            // By their packed meaning.
+  std::map<std::pair<const Operation*, int>, std::vector<Knob>> knobs_;  // With the rank.
   Ints knob_sizes_;
   // Nodes that are configured alike and have the same ranks share a trace.
   std::map<std::pair<const Operation*, std::string>, Trace> shared_traces_;

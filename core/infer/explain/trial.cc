@@ -16,7 +16,8 @@ Premises WithShape(const Premises& premises, ValueId value, const ShapeSpec& sha
   return changed;
 }
 
-bool EditNodes(Graph& graph, std::span<const NodeId> nodes, std::string_view attribute, const std::string& value, const Remedies& remedies) {
+bool EditNodes(Graph& graph, std::span<const NodeId> nodes, std::string_view attribute,
+               const std::string& value, const Remedies& remedies) {
   return std::ranges::all_of(nodes, [&](NodeId id) {
     const auto operation = remedies.Edit(*graph.node(id).operation, attribute, value);
     if (operation) graph.SetOperation(id, operation);
@@ -47,7 +48,8 @@ std::optional<Trial> RunTrial(const Graph& graph, const Premises& premises, Node
   return trial;
 }
 
-bool FailEitherWay(Graph& graph, const Premises& premises, const Failure& conflict, const Trial& trial) {
+bool FailEitherWay(Graph& graph, const Premises& premises, const Failure& conflict,
+                   const Trial& trial) {
   const Node& node = graph.node(conflict.node);
   if (!conflict.claim || !trial.output || node.output_count() != 1) return false;
   const Dim a = conflict.claim->a;
@@ -62,7 +64,8 @@ bool FailEitherWay(Graph& graph, const Premises& premises, const Failure& confli
   auto opaque = std::make_shared<Operation>(*original);
   opaque->rule = nullptr;
   graph.SetOperation(conflict.node, opaque);
-  const std::optional<Trial> swapped = RunTrial(graph, WithShape(premises, node.first_output, other), conflict.node);
+  const std::optional<Trial> swapped =
+      RunTrial(graph, WithShape(premises, node.first_output, other), conflict.node);
   graph.SetOperation(conflict.node, original);
   return swapped && std::ranges::includes(swapped->failed, trial.failed);
 }

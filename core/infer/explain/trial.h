@@ -16,11 +16,12 @@ namespace shapewright {
 Premises WithShape(const Premises& premises, ValueId value, const ShapeSpec& shape);
 
 // Sets the attribute on each of the nodes. False, part of the way, where one does not take it.
-bool EditNodes(Graph& graph, std::span<const NodeId> nodes, std::string_view attribute, const std::string& value, const Remedies& remedies);
+bool EditNodes(Graph& graph, std::span<const NodeId> nodes, std::string_view attribute,
+               const std::string& value, const Remedies& remedies);
 
 // What inference makes of a graph that was changed to get past one conflict.
 struct Trial {
-  std::vector<NodeId> failed;    // In graph order.
+  std::vector<NodeId> failed;       // In graph order.
   std::optional<ShapeSpec> output;  // Of the node that had the conflict. What is no number is open.
 };
 
@@ -30,6 +31,7 @@ std::optional<Trial> RunTrial(const Graph& graph, const Premises& premises, Node
 // Whether the failures also come about if the conflict is settled the other way, with its two sizes
 // changing places in the node's output. Then they are no consequence of how it is settled. `graph`
 // is left as it was.
-bool FailEitherWay(Graph& graph, const Premises& premises, const Failure& conflict, const Trial& trial);
+bool FailEitherWay(Graph& graph, const Premises& premises, const Failure& conflict,
+                   const Trial& trial);
 
 }  // namespace shapewright

@@ -54,7 +54,8 @@ class KnobList {
   std::vector<Knob> Take(int rank) {
     const std::optional<Ints> kernel = Numbers("kernel");
     if (kernel && !kernel->empty() && !IsOn("global_pool")) AddWindow(*kernel);
-    for (const std::string_view name : kWidths) AddSizes({.attribute = name, .cost = 1.1, .cost_per_doubling = 0.1}, 0, 0);
+    for (const std::string_view name : kWidths)
+      AddSizes({.attribute = name, .cost = 1.1, .cost_per_doubling = 0.1}, 0, 0);
     if (operation_.op == "UpSampling")
       AddSizes({.attribute = "scale", .cost = 1.2, .most = kLargestStride}, 0, 0);
     if (operation_.op == "Reshape") AddTarget();
@@ -134,8 +135,12 @@ class KnobList {
               .most = kLargestStride,
               .neutral = 1},
              count, 1);
-    AddSizes({.attribute = "kernel", .cost = 1.1, .cost_per_doubling = 0.3, .is_tuple = true, .most = kLargestWindow}, count,
-             1);
+    AddSizes({.attribute = "kernel",
+              .cost = 1.1,
+              .cost_per_doubling = 0.3,
+              .is_tuple = true,
+              .most = kLargestWindow},
+             count, 1);
     AddSizes(
         {.attribute = "dilate", .cost = 2, .is_tuple = true, .most = kLargestWindow, .neutral = 1},
         count, 1);
