@@ -3,6 +3,7 @@
 import json
 import math
 import multiprocessing
+import re
 
 import mxnet as mx
 import numpy as np
@@ -199,6 +200,25 @@ def test_mxnet_loads_what_we_save_as_it_loads_the_original(cli, symbol_file, nam
     copy = mx.sym.load(str(tmp_path / "copy-symbol.json"))
     original = mx.sym.load(str(symbol_file(name)))
     assert attributes_by_node(copy) == attributes_by_node(original)
+
+
+@pytest.mark.parametrize("name", ["inception-7", "resnet-18-legacy", "squeezenet-v1.1"])
+def test_a_file_that_we_mend_differs_in_one_line_and_mxnet_takes_it(
+    cli, symbol_file, name, tmp_path
+):
+    shapes = concrete(MODELS[name][0], MODELS[name][1][0])
+    text = symbol_file(name).read_text()
+    pad = list(re.finditer(r'"pad": "\(1, ?1\)"', text))[-1]
+    broken = text[: pad.start()] + '"pad": "(0, 0)"' + text[pad.end() :]
+    with pytest.raises(mx.MXNetError):
+        mx.sym.load_json(broken).infer_shape(**shapes)
+    model = tmp_path / "broken.json"
+    model.write_text(broken)
+    cli("fix", model, "--shape", shapes["data"], "--apply")
+    lines = zip(broken.splitlines(), model.read_text().splitlines(), strict=True)
+    assert sum(before != after for before, after in lines) == 1
+    expected = mxnet_tensors(mx.sym.load_json(text), shapes)
+    assert mxnet_tensors(mx.sym.load(str(model)), shapes) == expected
 
 
 def mxnet_outputs(symbol_path, params, data):
