@@ -107,7 +107,7 @@ lint: build/native/build.ninja npm $(LINT_TOOLS)
 	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)
 	$(ENV)/lint/bin/ruff check
 	$(ENV)/lint/bin/ruff format --check
-	$(ENV)/lint/bin/mypy --strict tools
+	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench examples
 	$(WITH_NODE) prettier --check .
 	$(WITH_NODE) tsc --project web
 	$(WITH_NODE) eslint

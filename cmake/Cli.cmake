@@ -1,9 +1,6 @@
 # The command-line program. `cmake --install` puts it in a prefix with all that it loads.
 
 file(GLOB sources CONFIGURE_DEPENDS native/cli/*.cc)
-if(NOT sources)
-  return()
-endif()
 add_executable(shapewright ${sources})
 target_compile_definitions(shapewright PRIVATE SHAPEWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shapewright PRIVATE shapewright::shapewright CLI11::CLI11)

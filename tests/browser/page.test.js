@@ -101,6 +101,13 @@ test('shows a conflict, leads to its line, and applies a fix that can be undone'
   assert.equal(await field(page, 'Script').inputValue(), fixtures.CONFLICT_SCRIPT);
 });
 
+test('says which sizes fit', async (t) => {
+  const page = await openPage(t);
+  await type(page, 'Script', fixtures.CONFLICT_SCRIPT);
+  await type(page, 'wave', '8, 4, T');
+  assert.match(await page.locator('#layers li').first().innerText(), /\bT\b/);
+});
+
 test('keeps the last good layers while the script is broken', async (t) => {
   const page = await openPage(t);
   await type(page, 'Script', 'net = (');

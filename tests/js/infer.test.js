@@ -64,6 +64,40 @@ test('returns a conflict in the report, with what was printed', async () => {
   assert.deepEqual([report.complete, report.printed], [false, 'wave is (8, 4, 100)\n']);
 });
 
+test('tells why a dim is what it is', async () => {
+  const model = await load(readFileSync('examples/inception_v3.py'));
+  const { tensor, dims } = model.why('stem1', { data: ['N', 3, 299, 299] });
+  assert.deepEqual(
+    [tensor, ...dims.map(({ size }) => size)],
+    ['stem1_output', 'N', '32', '149', '149'],
+  );
+  assert.deepEqual(
+    dims[2].steps.map(({ node }) => node),
+    ['data', 'stem1'],
+  );
+  assert.throws(() => model.why('stme1'), { code: 'unknown-tensor' });
+  assert.throws(() => model.why(), TypeError);
+});
+
+test('finds the largest batch that fits in a memory', async () => {
+  // The 12 weights take 48 bytes, and each row 4 * (5 + 2).
+  const report = (await load(DENSE_SYMBOL)).infer(
+    { data: ['N', 5] },
+    { memory: 48 + 28 * 10 + 27 },
+  );
+  assert.equal(report.largest_batch.size, 10);
+});
+
+test('infers a chain of 100,000 layers', async () => {
+  const text = script(
+    "net = mx.sym.Variable('x')",
+    'for i in range(100_000):',
+    '    net = net + 1',
+  );
+  const { layers, tensors } = (await load(text)).infer({ x: ['N', 3, 'H', 'W'] });
+  assert.deepEqual([layers.length, tensors.at(-1).shape], [100_000, ['N', 3, 'H', 'W']]);
+});
+
 test('throws bad input with its diagnostic, and goes on working', async () => {
   const model = await load(new File([script("print('before')", 'mx.sym.Convolutoin()')], 'a.py'));
   assert.throws(

@@ -5,7 +5,8 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after, before, test } from 'node:test';
-import { DENSE_PARAMS, DENSE_SYMBOL } from './fixtures.js';
+import { load } from '../../build/npm/index.js';
+import { CONFLICT_SCRIPT, DENSE_PARAMS, DENSE_SYMBOL } from './fixtures.js';
 
 const project = mkdtempSync(join(tmpdir(), 'shapewright-'));
 const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: 'utf8' });
@@ -31,6 +32,12 @@ test('the examples in the manual print what their comments say', () => {
   });
 });
 
+function typeCheck(code) {
+  writeFileSync(join(project, 'use.ts'), code);
+  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
+  assert.equal(run('tsc', ...flags, 'use.ts'), '');
+}
+
 test('the types accept right uses and refuse wrong ones', () => {
   const code = `
     import { load, type Report } from 'shapewright';
@@ -40,7 +47,16 @@ test('the types accept right uses and refuse wrong ones', () => {
     export const narrowed: bigint | undefined = y?.dtype === 'int64' ? y.data[0] : undefined;
     // @ts-expect-error
     model.infer({}, { dtypes: { data: 'float' } });`;
-  writeFileSync(join(project, 'use.ts'), code);
-  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
-  assert.equal(run('tsc', ...flags, 'use.ts'), '');
+  typeCheck(code);
+});
+
+test('the types have the keys that the core writes, and no others', async () => {
+  const model = await load(CONFLICT_SCRIPT);
+  const fitting = { wave: ['N', 4, 101] };
+  const reports = [model.infer(), model.infer(fitting, { memory: 1e6 })];
+  assert.ok(reports[0].errors[0].fixes.length > 0 && reports[1].largest_batch);
+  typeCheck(`
+    import type { Report, Story } from 'shapewright';
+    export const reports: Report[] = ${JSON.stringify(reports)};
+    export const story: Story = ${JSON.stringify(model.why('both', fitting))};`);
 });

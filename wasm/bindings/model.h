@@ -15,7 +15,9 @@ class Binder;
 namespace shapewright::wasm {
 
 struct LoadedModel {
-  val Infer(val given) const;
+  // `memory_bytes` is 0 where no largest batch is asked for.
+  val Infer(val given, double memory_bytes) const;
+  val Why(const std::string& tensor, val given) const;
 
   Model model;
   // Of the latest bind. The next one with the same seed shares its packed weights.

@@ -10,7 +10,7 @@ export type ShapeSpec = readonly DimSpec[] | string;
 /** By tensor name. Each overrides what the model declares. */
 export type Shapes = Readonly<Record<string, ShapeSpec>>;
 
-export interface InferOptions {
+export interface GivenOptions {
   dtypes?: Readonly<Record<string, DType>>;
   /** Values for named sizes: `{ N: 8 }`. */
   sizes?: Readonly<Record<string, number>>;
@@ -40,7 +40,7 @@ function checkEach<T, U>(
 }
 
 /** @internal A checked copy, which later changes to the arguments do not reach. */
-export function toGiven(shapes: Shapes, { dtypes = {}, sizes = {} }: InferOptions): NativeGiven {
+export function toGiven(shapes: Shapes, { dtypes = {}, sizes = {} }: GivenOptions): NativeGiven {
   return {
     shapes: checkEach(shapes, checkShape),
     dtypes: checkEach(dtypes, checkDType),

@@ -1,7 +1,7 @@
 import { Executor } from './executor.js';
-import { checkInteger, toGiven, type InferOptions, type Shapes } from './given.js';
-import type { NativeFile, NativeModel, RunModule } from './native.js';
-import type { Report } from './report.js';
+import { checkInteger, toGiven, type GivenOptions, type Shapes } from './given.js';
+import type { NativeFile, NativeModel, Outcome, RunModule } from './native.js';
+import type { Report, Story } from './report.js';
 import { call, inferModule, models, prepareToInfer, runModule, withMemory } from './runtime.js';
 
 /** The contents of a file. A `File` brings its name, which messages then use. */
@@ -16,7 +16,12 @@ export interface LoadOptions {
   call?: string;
 }
 
-export interface BindOptions extends InferOptions {
+export interface InferOptions extends GivenOptions {
+  /** Asks for the report's `largest_batch`: the most that fits in this many bytes. */
+  memory?: number;
+}
+
+export interface BindOptions extends GivenOptions {
   shapes?: Shapes;
   /** Draws missing weights and inputs, and starts the sequence of the random operators. */
   seed?: number;
@@ -38,7 +43,15 @@ export class Model {
   /** Every shape and dtype. Conflicts are returned in `errors`; bad input is thrown. */
   infer(shapes: Shapes = {}, options: InferOptions = {}): Report {
     const given = toGiven(shapes, options);
-    return JSON.parse(withMemory(() => call(() => this.#native().infer(given)))) as Report;
+    const memory = options.memory === undefined ? 0 : checkInteger('memory', options.memory, 1);
+    return this.#ask((model) => model.infer(given, memory)) as Report;
+  }
+
+  /** How each dim of a tensor, or of a layer's one output, comes about. */
+  why(tensor: string, shapes: Shapes = {}, options: GivenOptions = {}): Story {
+    if (typeof tensor !== 'string') throw new TypeError('a tensor is named by a string');
+    const given = toGiven(shapes, options);
+    return this.#ask((model) => model.why(tensor, given)) as Story;
   }
 
   /** Prepares to run at these input shapes. The first call loads the executor. */
@@ -48,6 +61,10 @@ export class Model {
     checkInteger('threads', options.threads ?? 1, 1);
     const bind = (module: RunModule) => call(() => module.bind(this.#native(), given, seed));
     return new Executor(await runModule(), bind, seed ?? 0);
+  }
+
+  #ask(question: (model: NativeModel) => Outcome<string>): unknown {
+    return JSON.parse(withMemory(() => call(() => question(this.#native()))));
   }
 
   #native(): NativeModel {
@@ -79,7 +96,11 @@ export async function load(source: string | Bytes, options: LoadOptions = {}): P
     options.params === undefined ? undefined : read(options.params, 'params'),
     prepareToInfer(),
   ]);
-  return new Model({ ...file, name: options.name ?? file.name }, params, options.call ?? '');
+  const { name = file.name, call: expression = '' } = options;
+  if (typeof name !== 'string' || typeof expression !== 'string') {
+    throw new TypeError('`name` and `call` must be strings');
+  }
+  return new Model({ ...file, name }, params, expression);
 }
 
 /** Loads the executor ahead of `bind`. A script that itself calls `forward` needs this first. */

@@ -37,8 +37,9 @@ export interface Handle {
 }
 
 export interface NativeModel extends Handle {
-  /** The report, as JSON. */
-  infer(given: NativeGiven): Outcome<string>;
+  /** Both give JSON. */
+  infer(given: NativeGiven, memoryBytes: number): Outcome<string>;
+  why(tensor: string, given: NativeGiven): Outcome<string>;
 }
 
 export interface NativeExecutor extends Handle {

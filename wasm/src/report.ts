@@ -68,6 +68,8 @@ export interface Layer {
   /** Null where a shape that it needs is open. Shared weights count at their first layer. */
   parameters: Dim | null;
   multiply_adds: Dim | null;
+  /** How much of the input one output element depends on, by spatial axis. */
+  receptive_field: Dim[] | 'all' | null;
   location: SourceLocation | null;
 }
 
@@ -78,13 +80,31 @@ export interface Report {
   symbols: string[];
   /** Python conditions on the symbols, which together hold exactly where the network works. */
   requires: string[];
+  requires_in_words: string[];
+  /** Conditions that also speak of sizes that no input has. */
+  bounds: string[];
   definitions: { name: string; expression: string }[];
   outputs: string[];
   tensors: ReportedTensor[];
   layers: Layer[];
-  totals: { parameters: Dim | null; auxiliary: Dim | null; multiply_adds: Dim | null };
+  totals: {
+    parameters: Dim | null;
+    auxiliary: Dim | null;
+    multiply_adds: Dim | null;
+    peak_activation_bytes: Dim | null;
+  };
+  /** Where `memory` was given and there is no conflict. `size` is 0 where no batch fits. */
+  largest_batch?: { symbol: string; size: number; memory_bytes: number; weight_bytes: number };
   errors: Diagnostic[];
   warnings: Diagnostic[];
   /** By a script, up to a conflict if there was one. */
   printed: string;
+}
+
+/** What `shapewright why --json` prints. */
+export interface Story {
+  tensor: string;
+  /** Each with the steps from where its size starts. Null where the rank is open. */
+  dims: { size: string; steps: Cause[] }[] | null;
+  rendered: string;
 }

@@ -6,17 +6,28 @@ import { countText, plural } from './text';
 /** Above the largest real networks, and few enough to lay out without a long pause. */
 const MAX_ROWS = 3000;
 
-function totalsView({ totals, layers, requires }: Report): HTMLElement {
+function totalsView({ totals, layers }: Report): HTMLElement {
   const figures: [string, string][] = [
     ['Layers', countText(layers.length)],
     ['Parameters', countText(totals.parameters)],
     ['Multiply-adds', countText(totals.multiply_adds)],
+    ['Peak activations, bytes', countText(totals.peak_activation_bytes)],
   ];
-  if (requires.length > 0) figures.push(['Requires', requires.join(' and ')]);
   const items = figures.map(([term, figure]) =>
     element('div', {}, element('dt', {}, term), element('dd', { title: figure }, figure)),
   );
   return element('dl', { className: 'totals' }, ...items);
+}
+
+function requirementsView({ requires_in_words }: Report): Child {
+  const items = requires_in_words.map((words) => element('li', {}, words));
+  if (items.length === 0) return '';
+  return element(
+    'div',
+    { className: 'card' },
+    element('h2', {}, 'Sizes that fit'),
+    element('ul', {}, ...items),
+  );
 }
 
 function countCell(count: Dim | null): HTMLElement {
@@ -52,6 +63,7 @@ export function layersView(report: Report): Child[] {
   const leftOut = report.layers.length - rows.length;
   return [
     totalsView(report),
+    requirementsView(report),
     element(
       'div',
       { className: 'scroller', tabIndex: 0, role: 'group', ariaLabel: 'Table' },

@@ -42,7 +42,7 @@ export class SourcePanel {
   }
 
   openExample(name = FIRST_EXAMPLE): void {
-    this.#showScript(name, EXAMPLES[`../../examples/${name}`] ?? '');
+    this.#showScript('script.py', EXAMPLES[`../../examples/${name}`] ?? '');
     this.#params = undefined;
     this.#changed('opened');
     this.#examples.value = name;

@@ -4,7 +4,7 @@ import type { Dim } from 'shapewright';
 const grouped = new Intl.NumberFormat('en');
 
 export function countText(count: Dim | null): string {
-  return typeof count === 'number' ? grouped.format(count) : (count ?? '?');
+  return String(count ?? '?').replace(/\b\d{4,}\b/g, (digits) => grouped.format(BigInt(digits)));
 }
 
 export function plural(count: number, noun: string): string {
