@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import re
 from pathlib import Path
 
@@ -68,3 +69,47 @@ def test_a_scripts_json_loads_in_mxnet(cli, tmp_path):
     (tmp_path / "saving.py").write_text(script + "print(net.tojson())")
     loaded = mx.sym.load_json(cli.infer(tmp_path / "saving.py")["printed"])
     assert loaded.infer_shape(data=(2, 3, 64, 64))[1] == [(2, 1000)]
+
+
+CELLS = """
+import mxnet as mx
+from mxnet.rnn import *
+
+def stack(*cells):
+    stacked = SequentialRNNCell()
+    for cell in cells:
+        stacked.add(cell)
+    return stacked
+
+def flat(nested):
+    return [nested] if isinstance(nested, mx.sym.Symbol) else [s for n in nested for s in flat(n)]
+"""
+
+
+@pytest.mark.parametrize(("layout", "merge"), [("NTC", None), ("NTC", True), ("TNC", False)])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "RNNCell(4, mx.sym.relu)",
+        "stack(LSTMCell(4), DropoutCell(0.2), ResidualCell(GRUCell(4)))",
+        "stack(FusedRNNCell(4), DropoutCell(0.2), FusedRNNCell(4, 2, 'gru', True, 0, True))",
+        "BidirectionalCell(LSTMCell(4), RNNCell(4))",
+        "BidirectionalCell(ResidualCell(FusedRNNCell(5)), GRUCell(4))",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:NTC layout")
+def test_recurrent_cells_make_mxnets_graph(cli, tmp_path, cell, layout, merge):
+    script = CELLS + f"steps = {cell}.unroll(3, mx.sym.var('x'), None, {layout!r}, {merge})\n"
+    script += "net = mx.sym.Group(flat(steps))\nprint(net.tojson())\n"
+    (tmp_path / "cells.py").write_text(script)
+    shape = (2, 3, 5) if layout == "NTC" else (3, 2, 5)
+    report = cli.infer(tmp_path / "cells.py", shapes={"x": shape})
+    printed, names = run_in_python(script)
+
+    def wiring(text):
+        return [(n["op"], [i[:2] for i in n["inputs"]]) for n in json.loads(text)["nodes"]]
+
+    internals = names["net"].get_internals()
+    expected = list(zip(internals.list_outputs(), internals.infer_shape(x=shape)[1], strict=True))
+    assert [(tensor["name"], tuple(tensor["shape"])) for tensor in report["tensors"]] == expected
+    assert wiring(report["printed"]) == wiring(printed)

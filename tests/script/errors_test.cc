@@ -53,6 +53,10 @@ TEST(ScriptErrors, NameWhatIsOutsideTheSubset) {
       {"2 ** 63", "s.py:1:1: [script-error] OverflowError: the result does not fit in 64 bits"},
       {"import os\nfrom mxnet import gluon\nprint(1)\ngluon.nn",
        "1\ns.py:4:1: [script-error] ImportError: `mxnet.gluon` is not available to scripts"},
+      {"import os\nos.listdir('.')",
+       "s.py:2:1: [script-error] AttributeError: scripts have no `os.listdir`"},
+      {"mx.rnn.LSTMCell(8)",
+       "s.py:1:1: [no-executor] this script uses `mx.rnn`, which needs the executor"},
       {"try: mx.sym.ones(1).eval()\nexcept: pass",
        "s.py:1:6: [no-executor] this script uses arrays, which need the executor"},
   });

@@ -354,7 +354,8 @@ Library RunningLibrary() {
   Library library = InferringLibrary();
   // At the front, where they hide the modules that stand in for them.
   library.modules.insert(library.modules.begin(),
-                         {{"numpy._arrays", BufferFunctions(), kArrays},
+                         {RnnModule(),
+                          {"numpy._arrays", BufferFunctions(), kArrays},
                           {"numpy._printing", {}, kPrinting},
                           {"mxnet.ndarray mxnet.nd", {}, kNdarray},
                           {"mxnet.executor", RunningFunctions(), kExecutor}});

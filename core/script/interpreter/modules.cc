@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kUnsupportedBuiltins =
     "open input eval exec compile globals locals bytes bytearray memoryview complex help "
-    "breakpoint exit quit __import__ __file__";
+    "breakpoint exit quit __import__";
 
 [[noreturn]] void RaiseMissingImport(std::string_view path) {
   Raise("ImportError", "`{}` is not available to scripts", {path});

@@ -70,7 +70,7 @@ def bin(number): return format(number, '#b')
 def oct(number): return format(number, '#o')
 def hex(number): return format(number, '#x')
 def vars(instance): return instance.__dict__
-xrange, frozenset = range, set
+xrange, frozenset, __file__ = range, set, 'script'
 )py";
 
 constexpr std::string_view kMath = R"py(
@@ -233,25 +233,27 @@ constexpr Native kIntMethods[] = {{"bit_length", "self", [](Interpreter& in, Arg
 }  // namespace
 
 Library StandardLibrary() {
-  return {.modules = {{"builtins", BuiltinFunctions(), kBuiltins},
-                      {"math", MathFunctions(), kMath},
-                      {"functools", {}, kFunctools},
-                      {"itertools", {}, kItertools},
-                      {"operator", {}, kOperator},
-                      {"copy", {}, kCopy},
-                      {"dataclasses", {}, kDataclasses},
-                      {"collections", {}, kCollections},
-                      {"typing collections.abc", {}, kTyping}},
-          .methods = {{"str", TextMethods()},
-                      {"list", ListMethods()},
-                      {"dict", DictMethods()},
-                      {"tuple", TupleMethods()},
-                      {"set", SetMethods()},
-                      {"int", kIntMethods},
-                      {"float", kFloatMethods},
-                      {"object", kObjectMethods}},
-          .constructors = BuiltinConstructors(),
-          .preimported = {}};
+  Library library = {.modules = {{"builtins", BuiltinFunctions(), kBuiltins},
+                                 {"math", MathFunctions(), kMath},
+                                 {"functools", {}, kFunctools},
+                                 {"itertools", {}, kItertools},
+                                 {"operator", {}, kOperator},
+                                 {"copy", {}, kCopy},
+                                 {"dataclasses", {}, kDataclasses},
+                                 {"collections", {}, kCollections},
+                                 {"typing collections.abc", {}, kTyping}},
+                     .methods = {{"str", TextMethods()},
+                                 {"list", ListMethods()},
+                                 {"dict", DictMethods()},
+                                 {"tuple", TupleMethods()},
+                                 {"set", SetMethods()},
+                                 {"int", kIntMethods},
+                                 {"float", kFloatMethods},
+                                 {"object", kObjectMethods}},
+                     .constructors = BuiltinConstructors(),
+                     .preimported = {}};
+  AddHousekeepingModules(library);
+  return library;
 }
 
 }  // namespace shapewright::script

@@ -9,6 +9,7 @@ namespace shapewright::script {
 Library StandardLibrary();
 
 // Its parts.
+void AddHousekeepingModules(Library& library);
 Natives BuiltinFunctions();
 Natives BuiltinConstructors();
 Natives TextMethods();

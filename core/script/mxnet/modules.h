@@ -8,5 +8,7 @@ namespace shapewright::script {
 // All that a script needs to build a network and ask for its shapes.
 const Library& InferringLibrary();
 void AddNumpyModules(Library& library);
+// Left out of that, so that a program which only infers stays small.
+ModuleDefinition RnnModule();
 
 }  // namespace shapewright::script

@@ -37,6 +37,14 @@ class Prefix(NameManager):
     def __init__(self, prefix): self._scope = prefix
 )py";
 
+// Enough to define a Custom operator beside the network. Its shapes stay open.
+constexpr std::string_view kCustom = R"py(
+class CustomOp: pass
+class CustomOpProp:
+    def __init__(self, need_top_grad=True): pass
+def register(reg_name): return lambda prop: prop
+)py";
+
 constexpr std::string_view kInitializer = R"py(
 class Initializer:
     def __init__(self, **kwargs): self._kwargs = kwargs
@@ -130,8 +138,10 @@ Value Seed(Interpreter& in, Arguments& a) {
   return Value::None();
 }
 
-Value StopForExecutor(Interpreter& /*in*/, std::string_view /*module*/, std::string_view /*name*/) {
-  throw Failure{.message = "this script uses arrays, which need the executor",
+Value StopForExecutor(Interpreter& /*in*/, std::string_view module, std::string_view /*name*/) {
+  throw Failure{.message = module == "mxnet.rnn"
+                               ? "this script uses `mx.rnn`, which needs the executor"
+                               : "this script uses arrays, which need the executor",
                 .code = "no-executor"};
 }
 
@@ -155,12 +165,15 @@ Library MakeLibrary() {
                      SymbolFunctions(), kSymbol),
        WithOperators("mxnet.symbol.contrib mxnet.contrib.sym mxnet.contrib.symbol"),
        WithOperators("mxnet.symbol.linalg"),
+       WithOperators("mxnet.symbol.image"),
        {"mxnet.contrib"},
        {"mxnet.symbol.random", {}, kRandomSymbol},
        {"mxnet.name", {}, kName},
        {"mxnet.initializer mxnet.init", {}, kInitializer},
        {"mxnet.visualization mxnet.viz", kVisualization},
        {"mxnet.ndarray mxnet.nd mxnet.executor numpy._arrays", {}, {}, StopForExecutor},
+       {"mxnet.rnn mxnet.rnn.rnn_cell", {}, {}, StopForExecutor},
+       {"mxnet.operator", {}, kCustom},
        {"mxnet.random mxnet.ndarray.random", kSeeding, kRandom}});
   library.preimported["mx"] = "mxnet";
   return library;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "core/report/report.h"
@@ -9,11 +10,20 @@
 #include "core/script/mxnet/symbols.h"
 
 namespace shapewright::script {
+
+// What one inference of a symbol settles of the tensors inside it, by their names. The shape is
+// unset for one that is open, or that shares its name.
+struct InnerShapes {
+  std::map<std::string, Value, std::less<>> shapes;
+  uint32_t edits = 0;
+};
+
 namespace {
 
 using In = Interpreter;
 
 constexpr uint64_t kStepsPerNodeInferred = 40;
+constexpr size_t kBytesPerInnerShape = 128;
 constexpr size_t kMaxWarnings = 100;
 
 template <class T>
@@ -132,6 +142,26 @@ Value ShapesOfOutputs(In& in, const Graph& graph, const Inference& inference, si
   return count == 1 ? shapes[0] : in.heap.NewTuple(std::move(shapes));
 }
 
+// Spares a loop over `get_internals()` an inference for each tensor.
+Value ShapeWithin(In& in, SymbolValue& whole, const std::string& name) {
+  const uint32_t edits = Session::Of(in).edits;
+  if (!whole.inner_shapes || whole.inner_shapes->edits != edits) {
+    const Question question(in, whole.symbol);
+    const Graph& graph = question.graph;
+    const Inference inference = Infer(graph, question.given);
+    auto inner = std::make_shared<InnerShapes>(InnerShapes{{}, edits});
+    for (ValueId value = 0; inference.errors.empty() && value < graph.value_count(); ++value) {
+      const auto [entry, is_new] = inner->shapes.try_emplace(graph.NameOf(value));
+      const bool is_known = is_new && inference.IsSettled(value);
+      entry->second = is_known ? ShapeOfValue(in, graph, inference, value) : Value();
+    }
+    in.heap.Hold(whole, inner->shapes.size() * kBytesPerInnerShape);
+    whole.inner_shapes = std::move(inner);
+  }
+  const auto found = whole.inner_shapes->shapes.find(name);
+  return found == whole.inner_shapes->shapes.end() ? Value() : found->second;
+}
+
 }  // namespace
 
 Inference InferOrStop(Interpreter& in, Graph& graph, const Given& given) {
@@ -149,6 +179,10 @@ Value ShapeOf(Interpreter& in, SymbolValue& symbol) {
   const Session& session = Session::Of(in);
   if (symbol.shape && symbol.edits_at_shape == session.edits) return symbol.shape;
   const size_t count = symbol.symbol.output_count();
+  if (symbol.whole && count == 1) {
+    Value shape = ShapeWithin(in, symbol.whole.as<SymbolValue>(), symbol.symbol.ListOutputs()[0]);
+    if (shape) return shape;
+  }
   Question own(in, symbol.symbol);
   const Inference inference = InferOrStop(in, own.graph, own.given);
   const auto is_settled = [&](ValueId output) { return inference.IsSettled(output); };

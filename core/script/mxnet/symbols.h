@@ -15,6 +15,8 @@
 // The Symbol API as a script sees it.
 namespace shapewright::script {
 
+struct InnerShapes;
+
 class SymbolValue : public Extension {
  public:
   explicit SymbolValue(Symbol symbol) : symbol(std::move(symbol)) {}
@@ -35,7 +37,8 @@ class SymbolValue : public Extension {
 
   Symbol symbol;
   Value whole;  // The symbol that this one was picked out of, which has a say in its shape.
-  Value shape;  // Once it has been asked for and is settled.
+  std::shared_ptr<const InnerShapes> inner_shapes;  // Once a part's has been asked for.
+  Value shape;                                      // Once it has been asked for and is settled.
   uint32_t edits_at_shape = 0;
 };
 
