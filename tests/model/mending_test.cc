@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
+
 #include "core/model/largest_batch.h"
 
 namespace shapewright {
@@ -66,6 +68,30 @@ net = x + mx.sym.Pooling(x, kernel=(5, 5), name='b')
 )";
   EXPECT_EQ(Mended(text),
             Replaced(Replaced(text, "'a'", "'a', pad=(1, 1)"), "'b'", "'b', pad=(2, 2)"));
+}
+
+TEST(Mend, MakesTheEditThatWasMeant) {
+  const std::string start = "x = mx.sym.var('x', shape=(2, 4, 6, 10))\nnet = ";
+  const std::array<const char*, 3> rows[] = {
+      {"x.reshape((-1, 80)) + mx.sym.ones((2, 0))", "(-1, 80)", "(0, -1)"},
+      {"mx.sym.SoftmaxOutput(x, mx.sym.ones((2, 6, 10)))", "10)))", "10)), multi_output=True)"},
+      {"mx.sym.Pooling(x, (7, 7), 'avg')", "'avg'", "'avg', global_pool=True"},
+      {"x.transpose(axes=(0, 3, 1, 2)) + mx.sym.ones((2, 6, 10, 4))", "3, 1, 2", "2, 3, 1"},
+      {"x.slice_axis(axis=3, begin=0, end=4) + mx.sym.ones((2, 4, 6, 5))", "end=4", "end=5"},
+      {"mx.sym.Crop(x, mx.sym.ones((2, 4, 4, 8)), offset=(3, 3))", "(3, 3)", "(2, 2)"},
+      {"mx.sym.Embedding(x, mx.sym.ones((101, 8)), input_dim=100, output_dim=8)", "=100", "=101"},
+      {"mx.sym.ones((2, 4, 9, 9)) + mx.sym.contrib.BilinearResize2D(x, height=9, width=8)", "=8",
+       "=9"},
+  };
+  for (const auto& [net, wrong, right] : rows)
+    EXPECT_EQ(Mended(start + net), start + Replaced(net, wrong, right));
+}
+
+TEST(Mend, NeverPadsAPoolPastItsKernel) {
+  const Model model = Model::Open({"net", R"(x = mx.sym.var('x', shape=(1, 1, 8, 8))
+net = x + mx.sym.Pooling(x, kernel=(2, 2), stride=(2, 2)))"});
+  const Analysis analysis = model.Infer();
+  for (const Fix& fix : analysis.inference.errors.at(0).fixes) EXPECT_NE(fix.attribute, "pad");
 }
 
 TEST(Revision, GivesAUnifiedDiffOfAllItsEdits) {

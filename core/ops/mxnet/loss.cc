@@ -46,7 +46,7 @@ struct RegressionOutput {
     NeedAxes(r, *label, 1, "a label");
     r.Equal(data->front(), label->front(), {"gets {0} samples, but labels for {1}", 0});
     EqualCounts(r, data->slice(1), label->slice(1),
-                {"needs a label for each value, but a sample has {0} values and {1} labels"});
+                {"needs a label for each value, but gets {1} for each sample of {0}"});
   }
 
   Value Lower(Lowering& b) const {

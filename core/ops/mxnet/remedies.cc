@@ -15,6 +15,8 @@ namespace {
 
 constexpr int64_t kLargestStride = 32;
 constexpr int64_t kLargestWindow = 1024;
+constexpr int64_t kLargestPadded = 31;  // A larger kernel is meant to span its whole axis.
+constexpr size_t kMostAxesReordered = 4;
 
 constexpr auto kBroadcasting = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"elemwise_add", "broadcast_add"},
@@ -37,9 +39,11 @@ constexpr auto kBroadcasting = std::to_array<std::pair<std::string_view, std::st
 // Attributes that mean the same on whichever operator has them.
 constexpr auto kWidths =
     std::to_array<std::string_view>({"num_filter", "num_hidden", "output_dim", "state_size"});
+constexpr auto kRarerSizes =
+    std::to_array<std::string_view>({"num_group", "input_dim", "depth", "height", "width"});
 constexpr auto kAxes = std::to_array<std::string_view>({"axis", "dim"});
-constexpr auto kFlags =
-    std::to_array<std::string_view>({"keepdims", "flatten", "transpose_a", "transpose_b"});
+constexpr auto kFlags = std::to_array<std::string_view>(
+    {"keepdims", "flatten", "transpose_a", "transpose_b", "squeeze_axis"});
 
 const Ints* SizesOf(const std::vector<Knob>& knobs, std::string_view attribute) {
   const auto found = std::ranges::find(knobs, attribute, &Knob::attribute);
@@ -54,11 +58,11 @@ class KnobList {
   std::vector<Knob> Take(int rank) {
     const std::optional<Ints> kernel = Numbers("kernel");
     if (kernel && !kernel->empty() && !IsOn("global_pool")) AddWindow(*kernel);
+    for (const std::string_view name : kRarerSizes)
+      AddSizes({.attribute = name, .cost = 1.6, .cost_per_doubling = 0.2}, 0, 0);
     for (const std::string_view name : kWidths)
       AddSizes({.attribute = name, .cost = 1.1, .cost_per_doubling = 0.1}, 0, 0);
-    if (operation_.op == "UpSampling")
-      AddSizes({.attribute = "scale", .cost = 1.2, .most = kLargestStride}, 0, 0);
-    if (operation_.op == "Reshape") AddTarget();
+    AddParticulars(rank);
     for (const std::string_view name : kAxes) AddAxis(name, rank);
     for (const std::string_view name : kFlags) {
       if (TextOf(name)) AddChoice(name, IsOn(name) ? "True" : "False", {"True", "False"}, 1.2);
@@ -115,18 +119,37 @@ class KnobList {
     }
   }
 
+  // What only one operator has.
+  void AddParticulars(int rank) {
+    if (operation_.op == "UpSampling")
+      AddSizes({.attribute = "scale", .cost = 1.2, .most = kLargestStride}, 0, 0);
+    if (operation_.op == "Reshape") AddTarget();
+    if (rank > 2 && TextOf("multi_output") && !IsOn("multi_output"))
+      AddChoice("multi_output", "False", {"True"}, 0.9);
+    if (operation_.op == "Crop")
+      AddSizes({.attribute = "offset", .cost = 0.9, .is_tuple = true, .least = 0}, 0, 0);
+    if (operation_.op == "slice_axis") AddEnd();
+    if (operation_.op == "transpose") AddOrders();
+  }
+
   void AddWindow(const Ints& kernel) {
     const size_t count = kernel.size();
+    // Likely a network's last average, whose kernel was written for one image size.
+    const bool is_broad_average = TextOf("pool_type") == "avg" && kernel[0] > 3;
+    if (is_broad_average) AddChoice("global_pool", "False", {"True"}, 0.9);
+    // A pool's window must not lie wholly in the padding.
     const Knob pad = {.attribute = "pad",
-                      .cost = 1,
+                      .cost = is_broad_average ? 2.0 : 1.0,
                       .is_tuple = true,
                       .least = 0,
-                      .most = kLargestWindow,
+                      .most = TextOf("pool_type") ? std::ranges::max(kernel) - 1 : kLargestWindow,
                       .neutral = 0};
     if (Knob* const knob = AddSizes(pad, count, 0)) {
       Ints keeping = Numbers("dilate").value_or(Ints());
       keeping.resize(count, 1);
-      for (size_t i = 0; i < count; ++i) keeping[i] = keeping[i] * (kernel[i] - 1) / 2;
+      for (size_t i = 0; i < count; ++i) {
+        keeping[i] = kernel[i] > kLargestPadded ? knob->sizes[i] : keeping[i] * (kernel[i] - 1) / 2;
+      }
       if (keeping != knob->sizes) knob->alternatives.push_back({knob->TextOf(keeping), keeping});
     }
     AddSizes({.attribute = "stride",
@@ -158,11 +181,34 @@ class KnobList {
 
   void AddTarget() {
     Knob* const knob = AddSizes({.attribute = "shape", .cost = 1.1, .is_tuple = true}, 0, 0);
-    if (knob == nullptr || std::ranges::min(knob->sizes) < 0) return;
+    if (knob == nullptr) return;
+    if (knob->sizes.size() == 2 && knob->sizes[0] == -1) {
+      // The features were written out for another image size, and the batch took up the rest.
+      knob->alternatives.push_back({"(0, -1)", {0, -1}});
+    }
+    if (std::ranges::min(knob->sizes) < 0) return;
     // A batch size that was written out: let it follow the data.
     Ints open = knob->sizes;
     open[0] = -1;
     if (knob->sizes[0] > 0) knob->alternatives.push_back({knob->TextOf(open), open});
+  }
+
+  void AddEnd() {
+    const std::optional<Ints> end = Numbers("end");
+    if (end && !end->empty() && end->front() > 0) AddSizes({.attribute = "end", .cost = 1.3}, 0, 0);
+  }
+
+  void AddOrders() {
+    const Ints current = Numbers("axes").value_or(Ints());
+    if (current.empty() || current.size() > kMostAxesReordered) return;
+    Knob knob = {.attribute = "axes", .cost = 1.2, .is_tuple = true};
+    knob.current = knob.TextOf(current);
+    Ints order = current;
+    std::ranges::sort(order);
+    while (std::ranges::next_permutation(order).found) {
+      if (order != current) knob.alternatives.push_back({knob.TextOf(order), order});
+    }
+    knobs_.push_back(std::move(knob));
   }
 
   void AddAxis(std::string_view name, int rank) {
@@ -200,7 +246,9 @@ double OddnessOfWindow(const std::vector<Knob>& knobs) {
     if (size % 2 == 0 && size % (*stride)[i] + ((*stride)[i] == 1 ? 1 : 0) != 0) oddness += 0.6;
     if (size > 7 && size != (*stride)[i]) oddness += 0.4;
     if ((*stride)[i] > 2 && (*stride)[i] != size) oddness += 0.6;
+    if ((*stride)[i] > std::max<int64_t>(size, 2)) oddness += 1;  // It skips most of its input.
     if ((*stride)[i] != (*stride)[0]) oddness += 0.5;
+    if (dilate != nullptr && (*dilate)[i] != (*dilate)[0]) oddness += 1;
     worst = std::max(worst, oddness);
   }
   return worst;
