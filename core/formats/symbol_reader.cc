@@ -88,7 +88,7 @@ class SymbolReader {
   bool Enter(const SavedEntry& entry, const SavedNode* reader) {
     if (entry.node >= symbol_.nodes.size()) {
       Fail("dangling-input", entry.offset,
-           fmt::format("{} refers to node {}, but the file has only {} nodes, counted from 0",
+           fmt::format("{} refers to node {}, but the file has only {}, counted from 0",
                        reader != nullptr ? "`" + reader->name + "`" : "`heads`", entry.node,
                        symbol_.nodes.size()));
     }

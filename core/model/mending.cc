@@ -7,10 +7,15 @@
 namespace shapewright {
 namespace {
 
-const Fix* BestEdit(const std::vector<Diagnostic>& conflicts, Mending& mending) {
-  for (const Diagnostic& conflict : conflicts) {
-    const auto best = std::ranges::find_if(
-        conflict.fixes, [&](const Fix& fix) { return mending.model.CanEdit(fix); });
+const Fix* BestEdit(const Graph& graph, Mending& mending) {
+  const auto is_of_an_input = [&](const Fix& fix) { return graph.node(fix.node_id).is_variable(); };
+  for (const Diagnostic& conflict : mending.conflicts_left) {
+    // Trained weights vouch for the layers, so it is the input that is wrong.
+    const bool keeps_layers =
+        !mending.model.params().empty() && std::ranges::any_of(conflict.fixes, is_of_an_input);
+    const auto best = std::ranges::find_if(conflict.fixes, [&](const Fix& fix) {
+      return mending.model.CanEdit(fix) && (!keeps_layers || is_of_an_input(fix));
+    });
     if (best == conflict.fixes.end()) continue;
     mending.advice.insert(mending.advice.end(), conflict.fixes.begin(), best);
     return &*best;
@@ -35,11 +40,12 @@ Mending Mend(const Model& model, const Given& given, std::optional<size_t> pick)
   constexpr size_t kMostFixes = 100;
   Mending mending = {model, Revision(model.text())};
   while (true) {
-    mending.conflicts_left = mending.model.Infer(given).inference.errors;
+    const Analysis analysis = mending.model.Infer(given);
+    mending.conflicts_left = analysis.inference.errors;
     if (mending.conflicts_left.empty() || mending.made.size() == kMostFixes) break;
     const Fix* const fix = pick && mending.made.empty()
                                ? Picked(mending.conflicts_left[0], *pick, mending)
-                               : BestEdit(mending.conflicts_left, mending);
+                               : BestEdit(*analysis.graph, mending);
     if (fix == nullptr) break;
     mending.revision.Apply(fix->edits);
     mending.model = mending.model.Edited(*fix);

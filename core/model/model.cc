@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/dims/pool.h"
 #include "core/formats/file_kind.h"
@@ -10,8 +11,11 @@
 #include "core/formats/symbol_edits.h"
 #include "core/formats/symbol_json.h"
 #include "core/infer/explain/explain.h"
+#include "core/infer/ports.h"
+#include "core/model/square_sizes.h"
 #include "core/model/weight_checks.h"
 #include "core/ops/mxnet/remedies.h"
+#include "core/report/text.h"
 #include "core/script/script.h"
 #include "core/symbol/scope.h"
 
@@ -38,6 +42,19 @@ struct Model::Contents {
 
 namespace {
 
+// MXNet infers such a network, and then refuses to bind it.
+void WarnOfRepeatedNames(Graph& graph) {
+  std::unordered_set<std::string_view> names;
+  for (const Node& node : graph.nodes()) {
+    if (!node.is_variable() || names.insert(node.name).second) continue;
+    graph.warnings.push_back(DiagnosticAt(
+        node, "repeated-name",
+        "is the name of two variables; rename one, or share one by passing it to both layers"));
+    graph.warnings.back().severity = Severity::kWarning;
+    return;
+  }
+}
+
 Built BuildFromScript(const std::shared_ptr<const Source>& script, const ScriptOptions& options) {
   ScriptResult result = RunScript(script, options);
   if (result.error && !result.is_conflict) {
@@ -54,6 +71,7 @@ Built BuildFromScript(const std::shared_ptr<const Source>& script, const ScriptO
   if (!result.graph) result.given = {};
   auto graph = std::make_shared<Graph>(std::move(result.graph).value_or(Graph()));
   graph->warnings.insert(graph->warnings.begin(), result.warnings.begin(), result.warnings.end());
+  WarnOfRepeatedNames(*graph);
   return {std::move(graph), std::move(result.given), std::move(result.printed),
           std::move(result.error), options.given};
 }
@@ -80,23 +98,14 @@ Graph PartLike(const Graph& part, Graph whole) {
   return Scope().Import(whole).ToGraph();
 }
 
-bool Mentions(std::string_view condition, std::string_view name) {
-  for (size_t at = 0; at < condition.size();) {
-    const size_t end = std::min(condition.find_first_of(" (),-", at), condition.size());
-    if (condition.substr(at, end - at) == name) return true;
-    at = end + 1;
-  }
-  return false;
-}
-
 std::vector<std::string> RequirementsOn(const Inference& inference, ValueId value) {
   SymbolIds symbols;
   for (const Dim dim : inference.ShapeOf(value).value_or(std::span<const Dim>()))
     CollectSymbols(dim, symbols);
   std::vector<std::string> words;
   for (size_t i = 0; i < inference.requirements.size(); ++i) {
-    const auto is_mentioned = [&](SymbolId symbol) {
-      return Mentions(inference.requirements[i], inference.pool->NameOf(symbol));
+    const auto is_mentioned = [&, mentioned = WordsOf(inference.requirements[i])](SymbolId symbol) {
+      return mentioned.contains(inference.pool->NameOf(symbol));
     };
     if (std::ranges::any_of(symbols, is_mentioned))
       words.push_back(inference.requirements_in_words[i]);
@@ -155,7 +164,10 @@ Analysis Model::Analyze(const Built& built) const {
     inference.errors.push_back(*built.conflict);
     inference.complete = false;
   }
-  return {{WithoutInputs(params(), built.given), built.printed}, built.graph, std::move(inference)};
+  ReportContext context = {.weights = WithoutInputs(params(), built.given),
+                           .printed = built.printed,
+                           .if_square = FindSquareSizes(*built.graph, built.given, inference)};
+  return {std::move(context), built.graph, std::move(inference)};
 }
 
 std::optional<Graph> Model::Rebuild(const Built& built, const Fix& fix) const {

@@ -167,6 +167,12 @@ std::string JsonReport(const Graph& graph, const Inference& inference,
   WriteStrings(json, "symbols", inference.symbols);
   WriteStrings(json, "requires", inference.requirements);
   WriteStrings(json, "requires_in_words", inference.requirements_in_words);
+  if (const auto& square = context.if_square) {
+    json.Key("if_square").BeginObject().Key("height").String(square->height);
+    WriteStrings(json.Key("width").String(square->width), "requires", square->requirements);
+    WriteStrings(json, "requires_in_words", square->requirements_in_words);
+    json.End();
+  }
   WriteStrings(json, "bounds", inference.bounds);
   json.Key("definitions").BeginArray(kLines);
   for (const auto& [name, expression] : inference.definitions) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/graph/diagnostic.h"
 #include "core/graph/graph.h"
@@ -23,11 +24,20 @@ struct LargestBatch {
   int64_t weight_bytes = 0;
 };
 
+// What a network requires of an input's height where its width is the same.
+struct SquareSizes {
+  std::string height;  // The names of the two.
+  std::string width;
+  std::vector<std::string> requirements;
+  std::vector<std::string> requirements_in_words;
+};
+
 // What a report tells besides the graph and its inference.
 struct ReportContext {
   TensorMap weights{};    // A variable that these hold is a parameter, whatever reads it.
   std::string printed{};  // By a script, up to a conflict if there was one.
   std::optional<LargestBatch> largest_batch{};
+  std::optional<SquareSizes> if_square{};  // Where a requirement ties a height to a width.
 };
 
 // A row for each input and layer, then the totals and the requirements. Without the diagnostics.

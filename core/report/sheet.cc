@@ -117,6 +117,9 @@ std::vector<SheetRow> ListRows(const Graph& graph, const Inference& inference,
                                const Summary& summary) {
   std::set<std::string_view> nodes_at_fault;
   for (const Diagnostic& error : inference.errors) nodes_at_fault.insert(error.node);
+  std::set<std::string_view> required;
+  for (const std::string& requirement : inference.requirements)
+    required.merge(WordsOf(requirement));
   std::vector<SheetRow> rows;
   auto layer = summary.layers.begin();
   for (const Node& node : graph.nodes()) {
@@ -126,7 +129,7 @@ std::vector<SheetRow> ListRows(const Graph& graph, const Inference& inference,
     } else if (const TensorKind kind = summary.kinds[node.first_output]; !IsWeight(kind)) {
       rows.push_back({.name = Printable(node.name),
                       .op = std::string(NameOf(kind)),
-                      .outputs = {DescribeValue(inference, node.first_output)},
+                      .outputs = {DescribeValue(inference, node.first_output, required)},
                       .style = Style::kGuide});
     }
   }
@@ -153,6 +156,8 @@ std::vector<SheetTotal> ListTotals(const Graph& graph, const Inference& inferenc
       {"largest batch", context.largest_batch ? Lines{BatchLine(*context.largest_batch)} : Lines()},
       {"where", PrintableLines(definitions)},
       {"requires", PrintableLines(inference.requirements_in_words)},
+      {"if square",
+       context.if_square ? PrintableLines(context.if_square->requirements_in_words) : Lines()},
   };
   std::erase_if(totals, [](const SheetTotal& total) { return total.lines.empty(); });
   return totals;

@@ -10,13 +10,20 @@
 namespace shapewright {
 namespace {
 
-// Steps that follow one another on one line share it.
+int LineOf(const Location& place) { return place.source->PositionOf(place.span.begin).line; }
+
+// Steps that follow one another on one line share it, unless that would show them out of order.
+bool SharesLine(const Location& last, const Location& next, std::span<const Mark> marks) {
+  if (IsSamePlace(last, next)) return true;
+  return last.source == next.source && LineOf(last) == LineOf(next) &&
+         std::ranges::find(marks, next.span, &Mark::span) == marks.end();
+}
+
 std::string RenderSteps(std::span<const Cause> steps, Colour colour) {
   size_t gutter = 1;
   for (const Cause& step : steps) {
     if (!step.location.source) continue;
-    const int line = step.location.source->PositionOf(step.location.span.begin).line;
-    gutter = std::max(gutter, std::to_string(line).size());
+    gutter = std::max(gutter, std::to_string(LineOf(step.location)).size());
   }
   std::string text;
   std::vector<Mark> marks;
@@ -27,7 +34,8 @@ std::string RenderSteps(std::span<const Cause> steps, Colour colour) {
       continue;
     }
     marks.push_back({.span = span, .label = LabelOf(steps[i])});
-    if (i + 1 < steps.size() && IsSamePlace(steps[i + 1].location, steps[i].location)) continue;
+    if (i + 1 < steps.size() && SharesLine(steps[i].location, steps[i + 1].location, marks))
+      continue;
     text += RenderExcerpt(*source, marks, gutter, colour);
     marks.clear();
   }

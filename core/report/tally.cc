@@ -29,8 +29,11 @@ std::vector<Dim> GroupMultiples(const std::vector<Dim>& terms, Dim total) {
 }  // namespace
 
 void Tally::Add(std::optional<Dim> term) {
+  // Each addition copies the sum, so one over thousands of different sizes would take too long.
+  constexpr size_t kMostTerms = 512;
+  const bool fits = term && (term->is_constant() || TermsOf(known).size() < kMostTerms);
   const std::optional<Dim> sum =
-      term ? UnlessOverflow([&] { return known + *term; }) : std::nullopt;
+      fits ? UnlessOverflow([&] { return known + *term; }) : std::nullopt;
   if (!sum) {
     ++unknown_terms;
     return;

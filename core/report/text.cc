@@ -76,13 +76,26 @@ std::string DescribeShape(std::span<const Dim> shape, const std::function<bool(D
   return Printable(text) + (shape.size() == 1 ? ",)" : ")");
 }
 
-std::string DescribeValue(const Inference& inference, ValueId value) {
+std::string DescribeValue(const Inference& inference, ValueId value,
+                          const std::set<std::string_view>& named) {
   const auto shape = inference.ShapeOf(value);
-  const auto is_settled = [&](Dim dim) { return inference.IsSettled(dim); };
-  std::string text = shape ? DescribeShape(*shape, is_settled) : "?";
+  const auto is_shown = [&](Dim dim) {
+    return inference.IsSettled(dim) || (!named.empty() && named.contains(ToString(dim)));
+  };
+  std::string text = shape ? DescribeShape(*shape, is_shown) : "?";
   const DType dtype = inference.TypeOf(value).value_or(DType::kFloat32);
   if (dtype != DType::kFloat32) text.append(" ").append(NameOf(dtype));
   return text;
+}
+
+std::set<std::string_view> WordsOf(std::string_view formula) {
+  std::set<std::string_view> words;
+  for (size_t at = 0; at < formula.size();) {
+    const size_t end = std::min(formula.find_first_of(" (),-", at), formula.size());
+    words.insert(formula.substr(at, end - at));
+    at = end + 1;
+  }
+  return words;
 }
 
 }  // namespace shapewright

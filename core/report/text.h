@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,7 +27,12 @@ std::string Paint(std::string_view text, Style style, Colour colour);
 // "(N, ?, 64)", with a "?" for each dim that is not shown.
 std::string DescribeShape(std::span<const Dim> shape, const std::function<bool(Dim)>& is_shown);
 
-// The settled dims, then the dtype unless that is float32; "?" where the rank is open.
-std::string DescribeValue(const Inference& inference, ValueId value);
+// The settled dims and the open ones in `named`, then the dtype unless that is float32; "?" where
+// the rank is open.
+std::string DescribeValue(const Inference& inference, ValueId value,
+                          const std::set<std::string_view>& named = {});
+
+// The names, numbers and operators of a formula.
+std::set<std::string_view> WordsOf(std::string_view formula);
 
 }  // namespace shapewright

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "core/graph/tuple_text.h"
 #include "core/script/script.h"
 #include "native/cli/disk.h"
 #include "native/cli/terminal.h"
@@ -129,8 +130,8 @@ std::vector<std::pair<std::string, std::string>> SplitAssignments(
   std::vector<std::pair<std::string, std::string>> assignments;
   for (const std::string& argument : arguments) {
     const size_t equals = argument.find('=');
-    std::string name = equals == std::string::npos ? "data" : argument.substr(0, equals);
-    name.erase(name.find_last_not_of(' ') + 1);
+    std::string name(
+        equals == std::string::npos ? "data" : Trim(std::string_view(argument).substr(0, equals)));
     std::string value = equals == std::string::npos ? argument : argument.substr(equals + 1);
     if (name.empty() || value.empty()) Refuse(option, name, value, "expected NAME=VALUE");
     if (std::ranges::any_of(assignments, [&](const auto& known) { return known.first == name; })) {

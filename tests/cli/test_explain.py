@@ -5,6 +5,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 BROKEN = """\
@@ -119,3 +120,39 @@ def test_csv_is_read_back(cli):
         ("data", "(2, 3)", "0"),
         ("hidden", "(2, 4)", "16"),
     ]
+
+
+@pytest.fixture
+def trained():
+    """Its dense layer has learned a map of 3 x 3, which a side of 7 or 8 gives."""
+    Path("trained.py").write_text(
+        "x = mx.sym.Pooling(mx.sym.var('data'), kernel=(3, 3), stride=(2, 2))\n"
+        "x = mx.sym.Convolution(x, kernel=(1, 1), num_filter=2, no_bias=True, name='c')\n"
+        "net = mx.sym.FullyConnected(x, num_hidden=5, no_bias=True, name='f')\n"
+    )
+    np.savez("trained.npz", c_weight=np.ones((2, 3, 1, 1), "f"), f_weight=np.ones((5, 18), "f"))
+    return "trained.py", "--params", "trained.npz"
+
+
+def test_weights_alone_tell_the_side_of_a_square_image(cli, trained):
+    assert cli.infer(*trained)["if_square"]["requires"] == ["7 <= data_2 <= 8"]
+    named = cli.infer(*trained, shapes={"data": ("N", 3, "H", "W")})["if_square"]
+    assert (named["height"], named["width"], named["requires"]) == ("H", "W", ["7 <= H <= 8"])
+    assert "if_square" not in cli.infer(*trained, shapes={"data": (1, 3, "H", 7)})
+    table = cli("infer", *trained).stdout
+    assert "(?, 3, data_2, data_3)" in table
+    assert table.endswith("if square         data_2 is 7 or 8\n")
+
+
+def test_fix_leaves_trained_layers_alone_where_another_input_would_do(cli, trained):
+    done = cli("fix", *trained, "--shape", " data = 1,3,13,13", status=1)
+    assert done.stdout == ""
+    assert "give `data` the shape (1, 3, 8, 8)" in done.stderr
+
+
+def test_why_shows_a_line_once_for_the_steps_on_it(cli):
+    line = "net = mx.sym.tile(mx.sym.repeat(mx.sym.var('x', shape=(2,)), 3, 0), 5, name='t')"
+    Path("line.py").write_text(line)
+    text = cli("why", "line.py", "t").stdout
+    assert text.count(line) == 1
+    assert text.index("2 is declared") < text.index("6 = ") < text.index("30 = ")

@@ -101,3 +101,29 @@ def test_help_and_version(cli):
     for command in ("infer", "why", "fix", "run", "bench", "save"):
         assert f"\n  {command} " in cli("--help").stdout
         assert f"Examples:\n  shapewright {command} " in cli(command, "--help").stdout
+
+
+def test_warns_of_two_variables_with_one_name(cli):
+    layer = "x = mx.sym.FullyConnected(x, num_hidden=4, name='fc')\n"
+    Path("twice.py").write_text("x = mx.sym.var('x', shape=(2, 3))\n" + 2 * layer)
+    [warning] = cli.infer("twice.py")["warnings"]
+    assert (warning["code"], warning["node"]) == ("repeated-name", "fc_weight")
+    assert warning["location"]["line"] == 3
+
+
+def test_a_script_may_ask_every_tensor_of_a_deep_network_for_its_shape(cli):
+    Path("deep.py").write_text(
+        "x = mx.sym.var('x', shape=('N', 3))\n"
+        "for i in range(2000): x = mx.sym.FullyConnected(x, num_hidden=i + 1)\n"
+        "print([inner.shape for inner in x.get_internals()][-3:])\n"
+    )
+    assert cli.infer("deep.py")["printed"] == "[(2000, 1999), (2000,), (N, 2000)]\n"
+
+
+def test_a_total_over_too_many_different_sizes_is_a_lower_bound(cli):
+    Path("wide.py").write_text(
+        "inputs = [mx.sym.var(f'x{i}', shape=(1, f'F{i}')) for i in range(600)]\n"
+        "net = [mx.sym.FullyConnected(x, num_hidden=2) for x in inputs]\n"
+    )
+    assert "(not known for 88 layers)" in cli("infer", "wide.py").stdout
+    assert cli.infer("wide.py")["totals"]["multiply_adds"] is None

@@ -167,7 +167,7 @@ TEST(SymbolJson, SaysWhatIsWrongAndWhere) {
       {AfterData(NodeJson("relu", "r", "[1, 0]")),
        "f:3:40: the graph has a cycle: `r` reads `r`, which depends on it"},
       {AfterData(NodeJson("relu", "r", "[7, 0]")),
-       "f:3:40: `r` refers to node 7, but the file has only 2 nodes"},
+       "f:3:40: `r` refers to node 7, but the file has only 2,"},
       {SymbolJson({kData}, "[1, 0]"), "f:3:14: `heads` refers to node 1"},
       {AfterData(NodeJson("relu", "r", "[0, 1]")), "output 1 of `data`, which has only 1"},
       {SymbolJson({NodeJson("Fork", "f")}, "[0, 4000000000]"), "output 4000000000 of `f`"},

@@ -81,6 +81,8 @@ export interface Report {
   /** Python conditions on the symbols, which together hold exactly where the network works. */
   requires: string[];
   requires_in_words: string[];
+  /** Where a condition ties a height to a width: those on the height if the two are equal. */
+  if_square?: { height: string; width: string; requires: string[]; requires_in_words: string[] };
   /** Conditions that also speak of sizes that no input has. */
   bounds: string[];
   definitions: { name: string; expression: string }[];
