@@ -43,7 +43,6 @@ class Conclusion {
   Inference Take(TypeSolver& types, const Inspect& inspect);
 
  private:
-  static Knowledge& WithoutBlanks(const Graph& graph, Knowledge& knowledge);
   void TakeValues(TypeSolver& types);
   void TakeRules();
   void TakeErrors(TypeSolver& types, const Inspect& inspect);
@@ -62,18 +61,8 @@ Conclusion::Conclusion(const Graph& graph, const Premises& premises, ShapeSolver
     : graph_(graph),
       premises_(premises),
       shapes_(shapes),
-      known_(WithoutBlanks(graph, shapes.knowledge())),
+      known_(shapes.knowledge()),
       names_(graph, known_) {}
-
-Knowledge& Conclusion::WithoutBlanks(const Graph& graph, Knowledge& knowledge) {
-  const Range sizes = {graph.shape_mode == ShapeMode::kClassic ? 1 : 0, Range::kNoHigh};
-  for (ValueId value = 0; value < graph.value_count(); ++value) {
-    for (Dim& dim : knowledge.shapes.DimsOf(value)) {
-      if (dim == ShapeStore::kBlank) dim = knowledge.sizes.AddSymbol(SizeKind::kInternal, sizes);
-    }
-  }
-  return knowledge;
-}
 
 Inference Conclusion::Take(TypeSolver& types, const Inspect& inspect) {
   result_.pool = names_.pool;
@@ -183,6 +172,7 @@ Inference Conclude(const Graph& graph, const Given& given, const Inspect& inspec
   try {
     ShapeSolver shapes(graph, premises);
     shapes.Solve();
+    shapes.FillBlanks();
     TypeSolver types(graph, premises.dtypes);
     return Conclusion(graph, premises, shapes).Take(types, inspect);
   } catch (const std::overflow_error& overflow) {

@@ -73,6 +73,8 @@ class Relations : public Ports {
   Dim Broadcast(Dim a, Dim b, Reason reason);
   // A size that only other relations can settle.
   virtual Dim Unknown() = 0;
+  // The same size, under a name if its formula is long. For sums over any number of inputs.
+  virtual Dim Shortened(Dim dim) { return dim; }
 
   // `axis` counted from the front. A negative one counts from the back; one out of range rejects.
   int Axis(int64_t axis, int rank);

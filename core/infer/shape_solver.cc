@@ -66,6 +66,15 @@ void ShapeSolver::Solve() {
   std::ranges::sort(failures_, {}, &Failure::node);
 }
 
+void ShapeSolver::FillBlanks() {
+  const Range sizes = {graph_.shape_mode == ShapeMode::kClassic ? 1 : 0, Range::kNoHigh};
+  for (ValueId value = 0; value < graph_.value_count(); ++value) {
+    for (Dim& dim : known_.shapes.DimsOf(value)) {
+      if (dim == ShapeStore::kBlank) dim = known_.sizes.AddSymbol(SizeKind::kInternal, sizes);
+    }
+  }
+}
+
 void ShapeSolver::AssumeVariables() {
   for (const auto& [name, size] : premises_.sizes) known_.pool.Alias(name, size);
   std::vector<bool> is_input;

@@ -15,6 +15,10 @@ namespace shapewright {
 
 // A node whose relations cannot hold: a claim that failed, or else the rule's own words.
 struct Failure {
+  bool is_about_rank() const {
+    return !claim || std::string_view(claim->reason.code) == "rank-mismatch";
+  }
+
   NodeId node;
   std::optional<Claim> claim;
   std::string code{};
@@ -28,6 +32,8 @@ class ShapeSolver {
   ShapeSolver(const Graph& graph, const Premises& premises);
 
   void Solve();
+  // Makes a symbol of each dim that nothing has spoken of, so that it can be shown.
+  void FillBlanks();
 
   Knowledge& knowledge() { return known_; }
   const std::vector<NodeId>& unknown_operators() const { return unknown_operators_; }

@@ -121,6 +121,8 @@ class SizeSolver {
   std::optional<bool> Eliminate(Dim zero, uint32_t tag);
   std::optional<bool> NarrowSymbols(Waiting& work);
   std::optional<bool> Sieve(const Clause& clause, SymbolId symbol);
+  // False where the clauses cannot all hold.
+  bool TrimSpans(SymbolId symbol);
 
   bool Narrow(SymbolId symbol, Range range);
   void MarkNarrowed(SymbolId symbol);

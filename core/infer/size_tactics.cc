@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/dims/polynomial.h"
+#include "core/infer/lighten.h"
 #include "core/infer/narrowing.h"
 #include "core/infer/size_solver.h"
 
@@ -16,6 +17,20 @@ namespace {
 constexpr uint8_t kMaxNarrowings = 32;
 constexpr size_t kMostSymbolsNarrowed = 6;
 constexpr size_t kMostClausesSieved = 32;
+constexpr int64_t kWidestSpan = 256;
+
+// Such as 144 <= H * W <= 147, which is what a stride leaves of an equation.
+bool IsSpan(const Clause& clause) {
+  const Range range = clause[0].range;
+  return clause.size() == 1 && range.low != Range::kNoLow && !range.is_point() &&
+         range.high < range.low + kWidestSpan;
+}
+
+bool FailsWhere(const Clause& clause, Dim zero) {
+  return std::ranges::all_of(clause, [&](const Condition& condition) {
+    return TruthOf(Normalize({Lighten(condition.dim, zero), condition.range})) == false;
+  });
+}
 
 }  // namespace
 
@@ -44,10 +59,9 @@ bool SizeSolver::Solve(Waiting work) {
     if (!narrowed) break;
   }
   const SymbolIds symbols = SymbolsOf(work.clause);
-  if (symbols.size() > 1 || !HoldsThroughout(work.clause, pool_.RangeOf(symbols[0]))) {
-    Wait(std::move(work));
-  }
-  return true;
+  if (symbols.size() == 1 && HoldsThroughout(work.clause, pool_.RangeOf(symbols[0]))) return true;
+  Wait(std::move(work));
+  return symbols.size() == 1 || TrimSpans(symbols[0]);
 }
 
 std::optional<Clause> SizeSolver::Prepare(const Clause& clause) {
@@ -146,6 +160,30 @@ std::optional<bool> SizeSolver::NarrowSymbols(Waiting& work) {
     return Narrow(symbol, hull);
   }
   return symbols.size() == 1 ? Sieve(work.clause, symbols[0]) : std::nullopt;
+}
+
+// Cuts from the ends of a span the values that the other clauses on its symbols rule out.
+bool SizeSolver::TrimSpans(SymbolId symbol) {
+  SmallVector<uint32_t, 8> nearby;
+  const std::span<const Watcher> watchers = StateOf(symbol).watchers;
+  for (const Watcher watcher : watchers.last(std::min(watchers.size(), kMostClausesSieved))) {
+    if (!watcher.is_listener && waiting_[watcher.index].is_active) nearby.push_back(watcher.index);
+  }
+  for (const uint32_t span : nearby) {
+    if (!IsSpan(waiting_[span].clause)) continue;
+    const Condition whole = waiting_[span].clause[0];
+    const auto is_out = [&](int64_t value) {
+      return std::ranges::any_of(nearby, [&](uint32_t other) {
+        return FailsWhere(waiting_[other].clause, whole.dim - value);
+      });
+    };
+    Range left = whole.range;
+    while (!left.empty() && is_out(left.low)) ++left.low;
+    while (!left.empty() && is_out(left.high)) --left.high;
+    if (left != whole.range)
+      return !left.empty() && Solve({{{whole.dim, left}}, waiting_[span].tag});
+  }
+  return true;
 }
 
 // Lists the values that the clause and its like leave. Where they are m apart, the symbol becomes

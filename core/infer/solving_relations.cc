@@ -138,6 +138,14 @@ void SolvingRelations::FallBackTo(Port port, const Dims& shape) {
 
 Dim SolvingRelations::Unknown() { return known_.sizes.AddUnknown({least_size(), Range::kNoHigh}); }
 
+Dim SolvingRelations::Shortened(Dim dim) {
+  // Twice, lest the solver turn the equation round and substitute the name for one of its parts.
+  if (WeightOf(dim) <= 2 * SizeSolver::kMaxWeight) return dim;
+  const Dim stand_in = known_.sizes.AddSymbol(SizeKind::kInternal, RangeOf(dim));
+  Equal(stand_in, dim, {"adds up to {1}, but must add up to {0}"});
+  return stand_in;
+}
+
 std::optional<bool> SolvingRelations::Decide(const Condition& condition) {
   return known_.sizes.Decide(condition, node_);
 }

@@ -53,6 +53,7 @@ class SolvingRelations final : public Relations {
   void Equal(Port a, Port b) override;
   void Default(Port port, const Dims& shape) override;
   Dim Unknown() override;
+  Dim Shortened(Dim dim) override;
   std::optional<bool> Decide(const Condition& condition) override;
   void Require(const Clause& clause, const Claim& claim) override;
 

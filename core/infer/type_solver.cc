@@ -37,9 +37,15 @@ void TypeRelations::DefaultLike(Port port, Port other) {
 }
 
 TypeSolver::TypeSolver(const Graph& graph, std::span<const TypePremise> premises)
-    : graph_(graph), parents_(graph.value_count()), dtypes_(graph.value_count()) {
+    : graph_(graph),
+      parents_(graph.value_count()),
+      dtypes_(graph.value_count()),
+      origins_(graph.value_count()) {
   std::iota(parents_.begin(), parents_.end(), 0);
-  for (const auto& [value, dtype] : premises) dtypes_[value] = dtype;
+  for (const auto& [value, dtype] : premises) {
+    dtypes_[value] = dtype;
+    origins_[value] = graph.ProducerOf(value);
+  }
   std::vector<ValueId> opaque;
   for (; node_ < graph.nodes().size(); ++node_) {
     const Node& node = graph.node(node_);
@@ -72,8 +78,10 @@ void TypeSolver::SettleDeferred() {
       std::optional<DType>& source = dtypes_[RootOf(*step.from)];
       // Saved float64 statistics say more of the data than the default does.
       const std::optional<DType> result = TypeOf(step.port.value);
-      if (!source)
+      if (!source) {
         source = result && step.derive && step.derive(*result) == *result ? *result : dtype;
+        origins_[RootOf(*step.from)] = node_;
+      }
       dtype = step.derive ? step.derive(*source) : *source;
     }
     Assign(step.port, dtype);
@@ -87,10 +95,14 @@ ValueId TypeSolver::RootOf(ValueId value) {
 
 void TypeSolver::Assign(Port port, DType dtype) {
   std::optional<DType>& known = dtypes_[RootOf(port.value)];
-  if (!known) known = dtype;
+  if (!known) {
+    known = dtype;
+    origins_[RootOf(port.value)] = node_;
+  }
   if (*known == dtype) return;
   Fail(fmt::format("needs {} for {}, but gets {}", NameOf(dtype),
-                   DescribePort(graph_, graph_.node(node_), port), NameOf(*known)));
+                   DescribePort(graph_, graph_.node(node_), port), NameOf(*known)),
+       {port.value});
 }
 
 void TypeSolver::Unite(Port a, Port b) {
@@ -101,18 +113,26 @@ void TypeSolver::Unite(Port a, Port b) {
   const std::optional<DType> of_b = dtypes_[root_b];
   if (of_a && of_b && *of_a != *of_b) {
     const Node& node = graph_.node(node_);
-    return Fail(fmt::format("needs one dtype, but {} is {} and {} is {}",
-                            DescribePort(graph_, node, a), NameOf(*of_a),
-                            DescribePort(graph_, node, b), NameOf(*of_b)));
+    return Fail(
+        fmt::format("needs one dtype, but {} is {} and {} is {}", DescribePort(graph_, node, a),
+                    NameOf(*of_a), DescribePort(graph_, node, b), NameOf(*of_b)),
+        {a.value, b.value});
   }
   const auto [root, child] = std::minmax(root_a, root_b);
   parents_[child] = root;
   dtypes_[root] = of_a ? of_a : of_b;
+  origins_[root] = origins_[of_a ? root_a : root_b];
 }
 
-void TypeSolver::Fail(std::string_view message) {
+void TypeSolver::Fail(std::string_view message, std::initializer_list<ValueId> values) {
   if (!conflicts_.empty() && conflicts_.back().first == node_) return;
-  conflicts_.emplace_back(node_, DiagnosticAt(graph_.node(node_), "dtype-mismatch", message));
+  Diagnostic error = DiagnosticAt(graph_.node(node_), "dtype-mismatch", message);
+  for (const ValueId value : values) {
+    const Node& origin = graph_.node(origins_[RootOf(value)]);
+    error.causes.push_back(
+        {origin.name, fmt::format("{} starts here", NameOf(*TypeOf(value))), origin.location()});
+  }
+  conflicts_.emplace_back(node_, std::move(error));
 }
 
 }  // namespace shapewright

@@ -38,12 +38,14 @@ class TypeSolver {
   void Assign(Port port, DType dtype);
   void Unite(Port a, Port b);
   void SettleDeferred();
-  void Fail(std::string_view message);
+  // The dtypes of `values` are at odds.
+  void Fail(std::string_view message, std::initializer_list<ValueId> values);
 
   const Graph& graph_;
   NodeId node_ = 0;
   std::vector<ValueId> parents_;
   std::vector<std::optional<DType>> dtypes_;  // Of roots.
+  std::vector<NodeId> origins_;               // Of roots with a dtype: the node that set it.
   std::vector<Deferred> deferred_;
   std::vector<std::pair<NodeId, Diagnostic>> conflicts_;
 };

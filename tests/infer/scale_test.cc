@@ -33,6 +33,24 @@ TEST(Scale, ConflictAtTheEndOfALongChainIsExplained) {
   EXPECT_FALSE(inference.errors[0].fixes.empty());
 }
 
+TEST(Scale, SumOfThousandsOfNamedSizesStaysRight) {
+  Scope scope;
+  std::vector<Symbol> parts;
+  SizeValues sizes;
+  for (int i = 1; i <= 5000; ++i) {
+    const std::string name = "T" + std::to_string(i);
+    parts.push_back(scope.Variable("x" + name, {.shape = ShapeSpec{2, name}}));
+    sizes[name] = i;
+  }
+  const Graph graph = scope.Apply("Concat", parts).ToGraph();
+  const Inference inference = Infer(graph);
+  ASSERT_TRUE(inference.complete);
+  EXPECT_EQ(inference.requirements.size(), 0);
+  EXPECT_EQ(
+      Evaluator(inference, sizes).ValueOf(ToString(inference.ShapeOf(graph.outputs[0]).value()[1])),
+      5000 * 5001 / 2);
+}
+
 TEST(Scale, FormulaThatKeepsGrowingIsNamedAndStaysRight) {
   Scope scope;
   Symbol x = scope.Variable("data", {.shape = ShapeSpec{1, 1, "H"}});

@@ -21,7 +21,7 @@ void RelateConcat(Relations& r, int64_t axis) {
       if (other == along || part[other] == (*shape)[other]) continue;
       r.Equal((*shape)[other], part[other], EqualOnAxis(other));
     }
-    (*shape)[along] += part[along];
+    (*shape)[along] = r.Shortened((*shape)[along] + part[along]);
   }
   r.Equal(r.Output(), *shape);
 }
