@@ -94,6 +94,18 @@ net = x + mx.sym.Pooling(x, kernel=(2, 2), stride=(2, 2)))"});
   for (const Fix& fix : analysis.inference.errors.at(0).fixes) EXPECT_NE(fix.attribute, "pad");
 }
 
+TEST(Mend, HandsAHelpersOwnParameterOnWhereEachCallNeedsAnotherValue) {
+  const std::string text = R"(import mxnet as mx
+def unit(x, stride):
+    y = mx.sym.Convolution(x, kernel=(3, 3), pad=(1, 1), stride=(stride, stride), num_filter=8)
+    return y + mx.sym.Convolution(x, kernel=(1, 1), num_filter=8, no_bias=True)
+net = mx.sym.Variable('x', shape=(1, 8, 32, 32))
+for stride in (1, 2, 2):
+    net = unit(net, stride)
+)";
+  EXPECT_EQ(Mended(text), Replaced(text, "True", "True, stride=(stride, stride)"));
+}
+
 TEST(Revision, GivesAUnifiedDiffOfAllItsEdits) {
   Revision revision("a\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk");
   EXPECT_EQ(revision.Diff("f"), "");

@@ -108,5 +108,6 @@ export interface Story {
   tensor: string;
   /** Each with the steps from where its size starts. Null where the rank is open. */
   dims: { size: string; steps: Cause[] }[] | null;
+  requires_in_words: string[];
   rendered: string;
 }

@@ -187,6 +187,7 @@ class CandidateSearch {
     const auto edited = tracer_.solved().remedies.Edit(*tracer_.solved().graph.node(node).operation,
                                                        knob.attribute, value);
     if (!edited) return false;
+    if (suspect != nullptr && !suspect->site) return true;  // A change of rank has no goal.
     // One edit of a helper changes several layers at once, which no single goal foresees.
     if (walk_.broken().empty() || edit_sites_.NodesEditedWith(node, knob.attribute).size() > 1)
       return true;

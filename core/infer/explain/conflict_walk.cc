@@ -60,9 +60,7 @@ ConflictWalk::ConflictWalk(Tracer& tracer, const Failure& failure,
                            std::optional<Derivation>& derivation)
     : tracer_(tracer), graph_(tracer.solved().graph), failure_(failure), derivation_(derivation) {
   const Ports ports(graph_.node(failure.node));
-  const bool is_about_rank =
-      !failure.claim || std::string_view(failure.claim->reason.code) == "rank-mismatch";
-  if (!is_about_rank) {
+  if (!failure.is_about_rank()) {
     FindBroken();
     if (broken_.empty()) return;
     try {
@@ -73,6 +71,7 @@ ConflictWalk::ConflictWalk(Tracer& tracer, const Failure& failure,
     } catch (const std::domain_error&) {
       is_cut_short = true;
     }
+    WalkLowerRank();
   } else if (failure.claim) {
     for (const int slot : {failure.claim->slot_a, failure.claim->slot_b}) {
       if (slot >= 0 && slot < ports.input_count()) WalkRank(ports.At(slot));
@@ -156,10 +155,20 @@ void ConflictWalk::WalkRank(Port port) {
   Dims shown;
   for (const Dim dim : shapes.DimsOf(value)) shown.push_back(tracer_.solved().names.Show(dim));
   const NodeId origin = graph_.ProducerOf(value);
-  if (causes.contains(origin)) return;
+  if (!suspects.empty() && suspects.back().node == origin && !suspects.back().site) return;
   causes.emplace(origin, CauseAt(graph_.node(origin), fmt::format("rank {} starts here, as {}",
                                                                   *rank, ToString(shown))));
   suspects.push_back({origin, {}, std::nullopt});
+}
+
+// Operands of different ranks are aligned at their last axes, which may not be what was meant.
+void ConflictWalk::WalkLowerRank() {
+  const Node& node = graph_.node(failure_.node);
+  if (node.inputs.size() != 2 || node.operation->inputs[1].role != Role::kData) return;
+  ShapeStore& shapes = tracer_.solved().knowledge.shapes;
+  const std::optional<int> first = shapes.RankOf(node.inputs[0]);
+  const std::optional<int> second = shapes.RankOf(node.inputs[1]);
+  if (first && second && first != second) WalkRank(Ports(node).At(first < second ? 0 : 1));
 }
 
 Dim ConflictWalk::OverSites(NodeId node, Dim formula, uint8_t sides) {

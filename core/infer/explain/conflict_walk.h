@@ -48,6 +48,7 @@ class ConflictWalk {
   std::optional<int64_t> NumberFor(Site site) const;
   void FindBroken();
   void WalkRank(Port port);
+  void WalkLowerRank();
   void Start();
   Dim OverSites(NodeId node, Dim formula, uint8_t sides);
   void Walk();

@@ -37,9 +37,14 @@ std::string_view UpToLastArgument(std::string_view call) {
   }
 }
 
+bool IsLiteral(std::string_view text) {
+  return text.find_first_not_of("0123456789-+,()[] ") == std::string_view::npos;
+}
+
 }  // namespace
 
-EditSites::Place EditSites::PlaceOf(const Node& node, std::string_view attribute) {
+EditSites::Place EditSites::PlaceOf(const Node& node, std::string_view attribute,
+                                    const CallSite* within) {
   Place place = {node.origin.get(), attribute, nullptr};
   while (true) {
     const auto& arguments = place.call->arguments;
@@ -48,6 +53,7 @@ EditSites::Place EditSites::PlaceOf(const Node& node, std::string_view attribute
     const bool is_handed_on =
         place.argument ? !found->forwards.empty() : place.call->forwards_keywords;
     if (!is_handed_on || !place.call->caller || place.call->caller->is_operator) return place;
+    if (place.call->caller.get() == within) return place;
     if (place.argument != nullptr) place.parameter = found->forwards;
     place.call = place.call->caller.get();
   }
@@ -89,6 +95,26 @@ std::vector<TextEdit> EditSites::SetAttribute(NodeId node, std::string_view attr
   const auto end = static_cast<uint32_t>(span.begin + before.size());
   const char* const separator = before.ends_with('(') ? "" : before.ends_with(',') ? " " : ", ";
   return {{{end, end}, fmt::format("{}{}={}", separator, place.parameter, literal)}};
+}
+
+std::optional<std::string> EditSites::ExpressionFor(NodeId node, std::string_view attribute,
+                                                    std::string_view value) const {
+  constexpr int64_t kFarthest = 32;
+  if (!IsInScript(node)) return std::nullopt;
+  const CallSite* const function = PlaceOf(graph_.node(node), attribute).call->caller.get();
+  for (int64_t step = 0; step <= 2 * kFarthest; ++step) {
+    const int64_t id = node + (step % 2 == 0 ? step / 2 : -(step + 1) / 2);
+    if (id < 0 || id >= std::ssize(graph_.nodes()) || !IsInScript(id)) continue;
+    for (const auto& [name, text] : graph_.node(id).operation->attributes) {
+      if (SplitTuple(text) != SplitTuple(value)) continue;
+      const Place place = PlaceOf(graph_.node(id), name, function);
+      if (place.call->caller.get() != function || place.argument == nullptr) continue;
+      const std::string_view expression =
+          place.call->location.source->TextOf(place.argument->value);
+      if (!IsLiteral(expression)) return std::string(expression);
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<TextEdit> EditSites::SetOperator(NodeId node, std::string_view prefix,

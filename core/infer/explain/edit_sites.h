@@ -22,9 +22,13 @@ class EditSites {
   static Location LocationOf(const Node& node);
   // The nodes, `node` among them, that take the attribute from the same text.
   std::vector<NodeId> NodesEditedWith(NodeId node, std::string_view attribute);
-  // Sets the attribute to a Python literal. Empty where the node is not from a script.
+  // Sets the attribute to a Python expression. Empty where the node is not from a script.
   std::vector<TextEdit> SetAttribute(NodeId node, std::string_view attribute,
                                      const std::string& literal) const;
+  // The text with which a layer nearby, in the same function, gives an attribute this value: the
+  // `stride` of `stride=stride`. Unlike a literal, it may suit every layer that the line makes.
+  std::optional<std::string> ExpressionFor(NodeId node, std::string_view attribute,
+                                           std::string_view value) const;
   // Calls another operator, whose full name is `prefix + op`.
   std::vector<TextEdit> SetOperator(NodeId node, std::string_view prefix,
                                     const std::string& op) const;
@@ -41,7 +45,9 @@ class EditSites {
   };
   using Key = std::tuple<uint32_t, uint32_t, std::string_view>;
 
-  static Place PlaceOf(const Node& node, std::string_view attribute);
+  // Goes no further out than the function that `within` calls.
+  static Place PlaceOf(const Node& node, std::string_view attribute,
+                       const CallSite* within = nullptr);
 
   const Graph& graph_;
   std::map<std::string_view, std::map<Key, std::vector<NodeId>>> sharers_;  // By attribute.

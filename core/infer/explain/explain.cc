@@ -99,7 +99,7 @@ class Diagnosis {
 
   void Make(const Mend& mend, Graph& graph) {
     if (mend.shape) given_.shapes.emplace_back(mend.fix.node, *mend.shape);
-    EditNodes(graph, mend.nodes, mend.fix.attribute, mend.value, remedies_);
+    for (const auto& [node, operation] : mend.operations) graph.SetOperation(node, operation);
     text_follows_ = text_follows_ && !mend.fix.edits.empty();
     edits_ = WithEarlierEdits(mend.fix).edits;
   }

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+
 #include <stdexcept>
 #include <utility>
 
-#include "core/infer/explain/nearest_sizes.h"
+#include "core/graph/tuple_text.h"
 #include "core/infer/explain/wording.h"
 
 namespace shapewright {
@@ -17,34 +17,17 @@ constexpr size_t kMostFixes = 4;
 constexpr int kMostPerAttribute = 2;
 constexpr int kMostTriedPerConflict = 12;
 constexpr double kFarFetched = 3;  // Beyond the cost of the best fix.
-constexpr double kCostOfInputSize = 1;
-constexpr double kCostOfSecondSize = 0.5;
+// A network that has been trained is sound, and it is its input that is wrong.
+constexpr double kCostOfEditingTrained = 3;
 constexpr double kCostOfNoEdit = 1;
+// One literal, where a line gives each layer its own value.
+constexpr double kCostOfLevelling = 1.5;
 constexpr double kCostOfLeavingConflicts = 1.5;
 
 std::string PythonLiteral(const std::string& text) {
   const bool is_word = text != "True" && text != "False" && text != "None" &&
                        text.find_first_of("(-0123456789") != 0;
   return is_word ? "'" + text + "'" : text;
-}
-
-std::string PythonLiteral(ShapeSpec shape) {
-  for (DimSpec& dim : shape) {
-    if (!dim.expression().empty()) dim = "'" + dim.expression() + "'";
-  }
-  return ToString(shape);
-}
-
-// A size that is a few pixels off is a likelier slip than one that is half of what it should be.
-double CostOfDistance(const ShapeSpec& given, const ShapeSpec& near) {
-  double farthest = 0;
-  for (size_t axis = 0; axis < given.size(); ++axis) {
-    if (given[axis] == near[axis]) continue;
-    const double ratio =
-        static_cast<double>(near[axis].size()) / static_cast<double>(given[axis].size());
-    farthest = std::max(farthest, std::abs(std::log2(ratio)));
-  }
-  return std::min(farthest, 1.0);
 }
 
 }  // namespace
@@ -61,26 +44,32 @@ Mender::Mender(Tracer& tracer, std::span<const Failure> failures, const Failure&
       edit_sites_(graph_),
       edited_(graph_) {}
 
-std::optional<Trial> Mender::Try(const Graph& graph, const Premises& premises) {
+std::optional<TrialResult> Mender::Try(const Graph& graph, const Premises& premises) {
   --budget_;
   return RunTrial(graph, premises, failure_.node);
 }
 
-std::optional<Trial> Mender::Try(const Candidate& candidate, std::span<const NodeId> nodes) {
-  std::optional<Trial> trial;
-  if (EditNodes(edited_, nodes, candidate.attribute, candidate.value, tracer_.solved().remedies)) {
-    trial = Try(edited_, tracer_.solved().premises);
+std::optional<TrialResult> Mender::Try(const Candidate& candidate, std::span<const NodeId> nodes,
+                                       Mend& mend) {
+  mend.operations.clear();
+  for (const NodeId id : nodes) {
+    auto operation = tracer_.solved().remedies.Edit(*graph_.node(id).operation, candidate.attribute,
+                                                    candidate.value);
+    if (!operation) return std::nullopt;
+    mend.operations.emplace_back(id, std::move(operation));
   }
+  for (const auto& [id, operation] : mend.operations) edited_.SetOperation(id, operation);
+  std::optional<TrialResult> trial = Try(edited_, tracer_.solved().premises);
   for (const NodeId id : nodes) edited_.SetOperation(id, graph_.node(id).operation);
   return trial;
 }
 
-bool Mender::MeetsNothingNew(const Trial& trial) const {
+bool Mender::MeetsNothingNew(const TrialResult& trial) const {
   return std::ranges::includes(failures_, trial.failed, {}, &Failure::node);
 }
 
 // A conflict leaves its outputs open, which can hide another one further on.
-bool Mender::IsBlameless(const std::optional<Trial>& trial) {
+bool Mender::IsBlameless(const std::optional<TrialResult>& trial) {
   if (!trial) return false;
   if (MeetsNothingNew(*trial)) return true;
   const auto [entry, is_new] = are_independent_.try_emplace(trial->failed);
@@ -92,12 +81,12 @@ bool Mender::IsBlameless(const std::optional<Trial>& trial) {
 }
 
 // The edited text may feed more than the attribute, and only running it again can tell.
-bool Mender::HoldsInScript(const Fix& fix, const Trial& expected) {
+bool Mender::HoldsInScript(const Fix& fix, const TrialResult& expected) {
   if (!rebuild_) return true;
   const std::optional<Graph> rebuilt = rebuild_(fix);
   if (!rebuilt) return false;
   try {
-    const std::optional<Trial> trial =
+    const std::optional<TrialResult> trial =
         RunTrial(*rebuilt, GatherPremises(*rebuilt, given_), failure_.node);
     // A script that stopped at this conflict now builds more, and may stop at another further on.
     const auto is_expected = [&](NodeId id) {
@@ -116,13 +105,16 @@ std::optional<Mend> Mender::Verify(const Candidate& candidate) {
                        .node_id = candidate.node,
                        .attribute = std::string(candidate.attribute),
                        .value = PythonLiteral(candidate.value)},
-               .cost = candidate.cost,
-               .nodes = edit_sites_.NodesEditedWith(candidate.node, candidate.attribute),
-               .value = candidate.value};
+               .cost = candidate.cost};
+  const std::vector<NodeId> nodes =
+      edit_sites_.NodesEditedWith(candidate.node, candidate.attribute);
   Fix& fix = mend.fix;
   fix.message = swaps ? fmt::format("use {} for `{}`", candidate.value, node.name)
                       : fmt::format("set {}={} on `{}`", fix.attribute, fix.value, node.name);
-  std::optional<Trial> trial = Try(candidate, mend.nodes);
+  std::optional<TrialResult> trial = Try(candidate, nodes, mend);
+  if (nodes.size() > 1 && !(trial && trial->failed.empty())) {
+    if (std::optional<Mend> borrowed = BorrowExpression(candidate, mend)) return borrowed;
+  }
   bool is_edit = IsBlameless(trial);
   if (is_edit && edit_sites_.IsInScript(candidate.node)) {
     fix.source = node.location().source;
@@ -133,68 +125,52 @@ std::optional<Mend> Mender::Verify(const Candidate& candidate) {
     is_edit = !fix.edits.empty() && HoldsInScript(fix, *trial);
   }
   if (!is_edit) {
-    if (mend.nodes.size() > 1) trial = Try(candidate, mend.nodes = {candidate.node});
+    if (nodes.size() > 1) trial = Try(candidate, {&candidate.node, 1}, mend);
     if (!IsBlameless(trial)) return std::nullopt;
     fix.message += " alone; its line also decides other layers";
     fix.source = nullptr;
     fix.edits.clear();
     mend.cost += kCostOfNoEdit;
-  } else if (const size_t others = mend.nodes.size() - 1; others > 0) {
+  } else if (const size_t others = nodes.size() - 1; others > 0) {
     fix.message +=
         fmt::format(" and the {} other layer{} from that line", others, others == 1 ? "" : "s");
+    const auto differs = [&](NodeId id) {
+      const std::string* const own = FindAttribute(node.operation->attributes, fix.attribute);
+      const std::string* const other =
+          FindAttribute(graph_.node(id).operation->attributes, fix.attribute);
+      return own != nullptr && other != nullptr && *own != *other;
+    };
+    if (std::ranges::any_of(nodes, differs)) mend.cost += kCostOfLevelling;
   }
   mend.leaves_conflicts = !trial->failed.empty();
   return mend;
 }
 
-Mend Mender::ShapeMend(ValueId variable, const ShapeSpec& shape, const Trial& trial) {
-  const NodeId id = graph_.ProducerOf(variable);
-  Mend mend = {.fix = {.node = graph_.node(id).name,
-                       .node_id = id,
-                       .attribute = "shape",
-                       .value = PythonLiteral(shape)},
-               .cost = kCostOfInputSize,
-               .leaves_conflicts = !trial.failed.empty(),
-               .shape = shape};
-  mend.fix.message = fmt::format("give `{}` the shape {}", mend.fix.node, ToString(shape));
-  if (tracer_.PremiseOf(variable)->witness != Witness::kDeclaration) return mend;
-  Fix edit = mend.fix;
-  edit.source = graph_.node(id).location().source;
-  edit.edits = edit_sites_.SetAttribute(id, "shape", edit.value);
-  if (!edit.edits.empty() && HoldsInScript(edit, trial)) mend.fix = std::move(edit);
+// Where a line makes several layers, each may need its own value: `stride=stride`.
+std::optional<Mend> Mender::BorrowExpression(const Candidate& candidate, Mend mend) {
+  const auto expression =
+      edit_sites_.ExpressionFor(candidate.node, candidate.attribute, candidate.value);
+  if (!expression || !rebuild_) return std::nullopt;
+  Fix& fix = mend.fix;
+  fix.source = graph_.node(candidate.node).location().source;
+  fix.edits = edit_sites_.SetAttribute(candidate.node, candidate.attribute, *expression);
+  const std::optional<Graph> rebuilt = fix.edits.empty() ? std::nullopt : rebuild_(fix);
+  if (!rebuilt || rebuilt->value_count() != graph_.value_count() ||
+      rebuilt->nodes().size() != graph_.nodes().size())
+    return std::nullopt;
+  const std::string* const value =
+      FindAttribute(rebuilt->node(candidate.node).operation->attributes, candidate.attribute);
+  if (value == nullptr || SplitTuple(*value) != SplitTuple(candidate.value)) return std::nullopt;
+  const std::optional<TrialResult> trial = Try(*rebuilt, tracer_.solved().premises);
+  if (!IsBlameless(trial)) return std::nullopt;
+  mend.operations.clear();
+  for (const NodeId id : edit_sites_.NodesEditedWith(candidate.node, candidate.attribute)) {
+    mend.operations.emplace_back(id, rebuilt->node(id).operation);
+  }
+  fix.message = fmt::format("set {}={}, which is {} for `{}`", fix.attribute, *expression,
+                            fix.value, fix.node);
+  mend.leaves_conflicts = !trial->failed.empty();
   return mend;
-}
-
-void Mender::OfferShapes(const ConflictWalk& walk, std::vector<Mend>& mends, Diagnostic& error) {
-  constexpr size_t kMostVariables = 2;
-  std::map<ValueId, std::vector<int>> axes;
-  for (const Site site : walk.input_sites) {
-    const ShapeSpec* const spec = tracer_.PremiseOf(site.value)->spec;
-    if (spec != nullptr && (*spec)[site.axis].is_constant()) axes[site.value].push_back(site.axis);
-  }
-  if (axes.empty()) return;
-  for (const VariableUse& variable : ListVariables(graph_)) {
-    if (variable.role > Role::kData) axes.erase(variable.value);
-  }
-  while (axes.size() > kMostVariables) axes.erase(axes.begin());
-  const Premises& premises = tracer_.solved().premises;
-  for (const auto& [variable, open_axes] : axes) {
-    const ShapeSpec& given = *tracer_.PremiseOf(variable)->spec;
-    const NearestShapes nearest = FindNearestShapes(graph_, premises, variable, given, open_axes);
-    std::string note;
-    for (const auto& [shape, side] :
-         {std::pair(nearest.below, "below"), std::pair(nearest.above, "above")}) {
-      const std::optional<Trial> trial =
-          shape ? Try(graph_, WithShape(premises, variable, *shape)) : std::nullopt;
-      if (!trial || !MeetsNothingNew(*trial)) continue;
-      mends.push_back(ShapeMend(variable, *shape, *trial));
-      mends.back().cost += CostOfDistance(given, *shape) + (note.empty() ? 0 : kCostOfSecondSize);
-      note += fmt::format("{}{} {}", note.empty() ? "" : " and ", ToString(*shape), side);
-    }
-    if (note.empty()) continue;
-    error.notes.push_back(
-        fmt::format("the nearest that works for `{}` is {}", graph_.NameOf(variable), note));
-  }
 }
 
 // A layer that changed nothing is a cause after all if it should have.
@@ -225,6 +201,9 @@ std::optional<Mend> Mender::Run(ConflictWalk& walk, Diagnostic& error) {
       sound += mend->cost == candidate.cost && !mend->leaves_conflicts ? 1 : 0;
       mends.push_back(std::move(*mend));
     }
+  }
+  if (given_.params != nullptr) {
+    for (Mend& mend : mends) mend.cost += kCostOfEditingTrained;
   }
   try {
     OfferShapes(walk, mends, error);

@@ -17,8 +17,7 @@ struct Mend {
   Fix fix;
   double cost = 0;
   bool leaves_conflicts = false;
-  std::vector<NodeId> nodes{};  // Those that take `value` for the fix's attribute.
-  std::string value{};
+  std::vector<std::pair<NodeId, std::shared_ptr<const Operation>>> operations{};
   std::optional<ShapeSpec> shape{};  // Or else the variable's new shape.
 };
 
@@ -35,15 +34,26 @@ class Mender {
   std::optional<Mend> Run(ConflictWalk& walk, Diagnostic& error);
 
  private:
-  std::optional<Trial> Try(const Graph& graph, const Premises& premises);
-  std::optional<Trial> Try(const Candidate& candidate, std::span<const NodeId> nodes);
-  bool MeetsNothingNew(const Trial& trial) const;
-  bool IsBlameless(const std::optional<Trial>& trial);
-  bool HoldsInScript(const Fix& fix, const Trial& expected);
+  std::optional<TrialResult> Try(const Graph& graph, const Premises& premises);
+  // Also puts the edited operations in `mend`.
+  std::optional<TrialResult> Try(const Candidate& candidate, std::span<const NodeId> nodes,
+                                 Mend& mend);
+  bool MeetsNothingNew(const TrialResult& trial) const;
+  bool IsBlameless(const std::optional<TrialResult>& trial);
+  bool HoldsInScript(const Fix& fix, const TrialResult& expected);
   std::optional<Mend> Verify(const Candidate& candidate);
-  void OfferShapes(const ConflictWalk& walk, std::vector<Mend>& mends, Diagnostic& error);
-  Mend ShapeMend(ValueId variable, const ShapeSpec& shape, const Trial& trial);
+  std::optional<Mend> BorrowExpression(const Candidate& candidate, Mend mend);
   Cause CauseFor(const Fix& fix, const ConflictWalk& walk) const;
+
+  // These change what an input is said to be, and are in mender_inputs.cc.
+  void OfferShapes(const ConflictWalk& walk, std::vector<Mend>& mends, Diagnostic& error);
+  void OfferNearest(ValueId variable, std::span<const int> axes, std::vector<Mend>& mends,
+                    Diagnostic& error);
+  void OfferRearranged(ValueId variable, std::vector<Mend>& mends);
+  void OfferWanted(std::vector<Mend>& mends);
+  // False where the shape does not get past the conflict.
+  bool OfferShape(ValueId variable, const ShapeSpec& shape, double cost, std::vector<Mend>& mends);
+  const ShapeSpec* StatedShapeOf(ValueId value) const;
 
   Tracer& tracer_;
   const Graph& graph_;

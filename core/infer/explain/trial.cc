@@ -4,6 +4,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "core/infer/size_names.h"
+
 namespace shapewright {
 
 Premises WithShape(const Premises& premises, ValueId value, const ShapeSpec& shape) {
@@ -16,23 +18,32 @@ Premises WithShape(const Premises& premises, ValueId value, const ShapeSpec& sha
   return changed;
 }
 
-bool EditNodes(Graph& graph, std::span<const NodeId> nodes, std::string_view attribute,
-               const std::string& value, const Remedies& remedies) {
-  return std::ranges::all_of(nodes, [&](NodeId id) {
-    const auto operation = remedies.Edit(*graph.node(id).operation, attribute, value);
-    if (operation) graph.SetOperation(id, operation);
-    return operation != nullptr;
-  });
+std::optional<ShapeSpec> ShapeWantedOf(const Graph& graph, Premises premises, ValueId variable) {
+  std::erase_if(premises.shapes,
+                [&](const ShapePremise& premise) { return premise.value == variable; });
+  ShapeSolver solver(graph, premises);
+  solver.Solve();
+  Knowledge& known = solver.knowledge();
+  if (!known.shapes.RankOf(variable)) return std::nullopt;
+  solver.FillBlanks();
+  SizeNames names(graph, known);
+  ShapeSpec shape;
+  for (const Dim dim : known.shapes.DimsOf(variable)) {
+    const Dim shown = names.Show(dim);
+    if (!names.FactsOf(shown).is_settled) return std::nullopt;
+    shape.push_back(shown.is_constant() ? DimSpec(shown.value()) : DimSpec(ToString(shown)));
+  }
+  return shape;
 }
 
-std::optional<Trial> RunTrial(const Graph& graph, const Premises& premises, NodeId node) {
+std::optional<TrialResult> RunTrial(const Graph& graph, const Premises& premises, NodeId node) {
   ShapeSolver solver(graph, premises);
   try {
     solver.Solve();
   } catch (const std::runtime_error&) {  // The change makes a size overflow.
     return std::nullopt;
   }
-  Trial trial;
+  TrialResult trial;
   for (const Failure& failure : solver.failures()) {
     if (failure.node == node) return std::nullopt;
     trial.failed.push_back(failure.node);
@@ -49,7 +60,7 @@ std::optional<Trial> RunTrial(const Graph& graph, const Premises& premises, Node
 }
 
 bool FailEitherWay(Graph& graph, const Premises& premises, const Failure& conflict,
-                   const Trial& trial) {
+                   const TrialResult& trial) {
   const Node& node = graph.node(conflict.node);
   if (!conflict.claim || !trial.output || node.output_count() != 1) return false;
   const Dim a = conflict.claim->a;
@@ -64,7 +75,7 @@ bool FailEitherWay(Graph& graph, const Premises& premises, const Failure& confli
   auto opaque = std::make_shared<Operation>(*original);
   opaque->rule = nullptr;
   graph.SetOperation(conflict.node, opaque);
-  const std::optional<Trial> swapped =
+  const std::optional<TrialResult> swapped =
       RunTrial(graph, WithShape(premises, node.first_output, other), conflict.node);
   graph.SetOperation(conflict.node, original);
   return swapped && std::ranges::includes(swapped->failed, trial.failed);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/dims/print.h"
+#include "core/dims/substitute.h"
 #include "core/infer/explain/edit_sites.h"
 
 namespace shapewright {
@@ -14,6 +15,20 @@ namespace {
 
 std::string ActualText(const Tracer& tracer, std::optional<Dim> actual) {
   return actual ? ToString(tracer.solved().names.Show(*actual)) : "?";
+}
+
+// Dims are kept multiplied out, but people write (size - 1) * stride. Where that is shorter, makes
+// a symbol of the formula stand for itself less one, and lists those symbols.
+SymbolIds CountFromOne(Dim& formula) {
+  SymbolIds shifted;
+  for (const SymbolId symbol : SymbolsOf(formula)) {
+    const Dim shorter = Substitute(
+        formula, [&](const Atom* atom) { return DimOf(atom) + (atom->symbol == symbol ? 1 : 0); });
+    if (WeightOf(shorter) >= WeightOf(formula)) continue;
+    formula = shorter;
+    shifted.push_back(symbol);
+  }
+  return shifted;
 }
 
 std::string FormulaText(const Tracer& tracer, NodeId node, Dim formula,
@@ -30,8 +45,10 @@ std::string FormulaText(const Tracer& tracer, NodeId node, Dim formula,
     }
     return ActualText(tracer, tracer.Actual(node, formula));
   }
+  const SymbolIds less_one = CountFromOne(formula);
   return ToString(formula, [&](const Atom* symbol) {
-    const std::string text = ActualText(tracer, tracer.Actual(node, DimOf(symbol)));
+    std::string text = ActualText(tracer, tracer.Actual(node, DimOf(symbol)));
+    if (std::ranges::count(less_one, symbol->symbol) > 0) text += " - 1";
     return text.find(' ') == std::string::npos ? text : "(" + text + ")";
   });
 }
@@ -80,9 +97,15 @@ std::optional<std::string> PremiseText(const Tracer& tracer, Site site) {
   const bool is_open = spec.is_open() || (spec.size() == 0 &&
                                           tracer.solved().graph.shape_mode == ShapeMode::kClassic);
   if (is_open) return std::nullopt;
-  return fmt::format(
-      "{} is {}", spec.is_constant() ? std::to_string(spec.size()) : spec.expression(),
-      premise->witness == Witness::kCaller ? "given by the caller" : "declared here");
+  const char* const how =
+      premise->witness == Witness::kCaller ? "given by the caller" : "declared here";
+  if (spec.is_constant()) return fmt::format("{} is {}", spec.size(), how);
+  const Dim stated = tracer.solved().knowledge.pool.Parse(spec.expression());
+  if (stated.is_constant())
+    return fmt::format("{} is {}, and is {}", spec.expression(), how, stated.value());
+  // A name alone does not say why it has come out as a number.
+  if (tracer.Actual(site).value_or(stated).is_constant()) return std::nullopt;
+  return fmt::format("{} is {}", spec.expression(), how);
 }
 
 Cause CauseAt(const Node& node, std::string message) {
