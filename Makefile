@@ -1,6 +1,7 @@
 # Each target installs the tools that it needs under build/env, from tools/environments.
 
-.PHONY: demo native wasm npm site play dist bench lint format check-release chromium \
+.PHONY: demo native wasm npm site play dist lint format check-release chromium \
+        bench bench-solver bench-cpu bench-browser \
         test test-native test-wasm test-js test-browser
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -92,8 +93,18 @@ test-js: dist
 test-browser: site chromium $(ORACLE)
 	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
 
-bench: native npm chromium $(ORACLE)
+bench: bench-solver bench-cpu bench-browser
+
+bench-solver: native $(ORACLE)
+	$(CMAKE) --build --preset native --target bench_mutations bench_scale
+	PYTHONPATH=tests $(PYTHON) tests/bench/inference_against_mxnet.py $(CLI)
+	build/bin/bench_mutations $(SHARED)/models/mxnet
+	build/bin/bench_scale
+
+bench-cpu: native $(ORACLE)
 	$(PYTHON) tests/bench/against_mxnet.py $(CLI)
+
+bench-browser: npm chromium
 	$(WITH_NODE) node tests/browser/bench.js
 
 check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
@@ -107,7 +118,7 @@ lint: build/native/build.ninja npm $(LINT_TOOLS)
 	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)
 	$(ENV)/lint/bin/ruff check
 	$(ENV)/lint/bin/ruff format --check
-	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench examples
+	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench tests/real_models.py examples
 	$(WITH_NODE) prettier --check .
 	$(WITH_NODE) tsc --project web
 	$(WITH_NODE) eslint

@@ -23,6 +23,16 @@ add_suite(shapewright_tests shapewright_cpu)
 if(EMSCRIPTEN)
   add_suite(shapewright_tests_relaxed shapewright_cpu_relaxed)
 else()
+  # The program that the manual shows, for tests/cli to run.
+  set(page ${PROJECT_SOURCE_DIR}/docs/cpp.md)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  file(READ ${page} text)
+  string(REGEX MATCH "```cpp\n(([^`]|`[^`])*)```" block "${text}")
+  set(program "${CMAKE_MATCH_1}")
+  file(CONFIGURE OUTPUT documented.cc CONTENT "@program@" @ONLY)
+  add_executable(documented ${PROJECT_BINARY_DIR}/documented.cc)
+  target_link_libraries(documented PRIVATE shapewright::shapewright)
+
   # Each C++ file in tests/bench is a program, built only by name: bench_<file>.
   file(GLOB benchmarks CONFIGURE_DEPENDS tests/bench/*.cc)
   foreach(source IN LISTS benchmarks)

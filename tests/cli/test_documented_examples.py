@@ -12,12 +12,13 @@ def pattern_for(shown):
     return re.compile(".*?".join(parts), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["cli.md", "files.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/files.md", "docs/shapes.md"])
 def test_each_command_prints_what_the_page_shows(cli, root, page):
     environment = os.environ | {"PATH": f"{cli.path.parent}{os.pathsep}{os.environ['PATH']}"}
-    text = (root / "docs" / page).read_text()
-    for name, script in re.findall(r"```python\n# (\S+)\n(.*?)```", text, re.DOTALL):
-        Path(name).write_text(f"# {name}\n{script}")
+    text = (root / page).read_text()
+    scripts = r"```python\n((?:# shapewright\n)?# (\S+\.py)\n.*?)```"
+    for script, name in re.findall(scripts, text, re.DOTALL):
+        Path(name).write_text(script)
     sessions = "".join(re.findall(r"```console\n(.*?)```", text, re.DOTALL))
     examples = [part.split("\n", 1) for part in re.split(r"^\$ ", sessions, flags=re.MULTILINE)[1:]]
     assert examples
@@ -31,3 +32,8 @@ def test_each_command_prints_what_the_page_shows(cli, root, page):
             encoding="utf-8",
         )
         assert pattern_for(shown).fullmatch(done.stdout), f"$ {command}\n{done.stdout}"
+
+
+def test_the_cpp_program_prints_what_the_page_shows(cli, root):
+    shown = re.search(r"```text\n(.*?)```", (root / "docs/cpp.md").read_text(), re.DOTALL)[1]
+    assert subprocess.check_output([cli.path.with_name("documented")], text=True) == shown

@@ -8,50 +8,7 @@ import re
 import mxnet as mx
 import numpy as np
 import pytest
-
-IMAGE = ("N", 3, "H", "W")
-GREY = ("N", 1, "H", "W")
-
-
-def sizes(height, width, other_height, other_width):
-    return [{"N": 1, "H": height, "W": width}, {"N": 3, "H": other_height, "W": other_width}]
-
-
-# For each model that MXNet loads: its inputs, and two values of their named sizes.
-MODELS = {
-    "arcface": ({"data": IMAGE}, sizes(112, 112, 97, 130)),
-    "caffenet": ({"data": IMAGE}, sizes(224, 224, 259, 227)),
-    "fcn8s": ({"data": IMAGE}, sizes(384, 384, 211, 500)),
-    "gluon-bert-qa": (
-        {"data0": ("N", "T"), "data1": ("N", "T"), "data2": ("N",)},
-        [{"N": 1, "T": 384}, {"N": 3, "T": 384}],
-    ),
-    "gluon-mask-rcnn-r18": (
-        {"data": (1, 3, "H", "W")},
-        [{"H": 800, "W": 800}, {"H": 600, "W": 901}],
-    ),
-    "gluon-resnet18-v1": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
-    "gluon-ssd-vgg16": ({"data": IMAGE}, sizes(512, 512, 533, 700)),
-    "inception-7": ({"data": IMAGE}, sizes(299, 299, 331, 400)),
-    "lffd-plate-small": ({"data": IMAGE}, sizes(480, 640, 255, 301)),
-    "lightened-cnn": ({"data": GREY}, sizes(128, 128, 145, 200)),
-    "lstm-ptb": (
-        {"data": ("T", "N"), "softmax_label": ("T", "N")},
-        [{"T": 60, "N": 1}, {"T": 7, "N": 3}],
-    ),
-    "mobileface-id-v3": ({"data": IMAGE}, sizes(112, 112, 129, 160)),
-    "mobileface-yolo3": ({"data": ("N", "H", "W", 3)}, sizes(256, 256, 320, 417)),
-    "mtcnn-det1": ({"data": IMAGE}, sizes(12, 12, 51, 80)),
-    "mtcnn-det2": ({"data": IMAGE}, sizes(24, 24, 31, 40)),
-    "mtcnn-det3": ({"data": IMAGE}, sizes(48, 48, 57, 70)),
-    "mxnet-mkldnn-model1": ({"data": IMAGE}, sizes(300, 300, 333, 420)),
-    "mxnet-save-000800": ({"data": ("N", "F")}, [{"N": 1, "F": 200}, {"N": 3, "F": 7}]),
-    "ncf": ({"data0": ("N",), "data1": ("N",)}, [{"N": 256}, {"N": 3}]),
-    "resnet-18-legacy": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
-    "resnext-101-64x4d": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
-    "squeezenet-v1.1": ({"data": IMAGE}, sizes(224, 224, 161, 300)),
-    "tiny-mx20": ({"data": GREY}, sizes(3, 3, 3, 3)),
-}
+from real_models import MODELS, concrete
 
 # These hold operators that stock MXNet lacks. For each: inputs, and the operator.
 MODELS_THAT_MXNET_REFUSES = {
@@ -109,10 +66,6 @@ def mxnet_tensors(symbol, shapes):
     return list(
         zip(internals.list_outputs(), internals.infer_shape(**shapes)[1], names, strict=True)
     )
-
-
-def concrete(inputs, values):
-    return {name: tuple(evaluate(dim, values) for dim in shape) for name, shape in inputs.items()}
 
 
 def test_the_lists_here_cover_every_model(shared):
