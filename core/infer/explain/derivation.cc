@@ -132,6 +132,10 @@ void Derivation::Visit(NodeId node, Ground ground) {
           open.size() == 1 && link.is_equation() && tracer_.Actual(node, link.clause[0].dim);
       if (is_alone && IsSettled(open[0])) Explain(open[0], ground, node, index);
     } else if (open.size() < site_count && link.clause[0].range.is_point()) {
+      // Of several sizes that fit, it is the default that picks one.
+      if (link.clause.size() > 1 &&
+          std::ranges::count(links, Link::Kind::kDefault, &Link::kind) > 0)
+        continue;
       for (const Site site : open) {
         if (tracer_.Actual(site)->is_constant()) Explain(site, ground, node, index);
       }
