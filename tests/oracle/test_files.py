@@ -24,6 +24,7 @@ def write(tmp_path):
 def resave(cli, script, weight):
     """Has MXNet save `weight`, us copy the file, and MXNet load the copy."""
     params = script.with_name("original.params")
+    weight.wait_to_read()  # Else MXNet may save a sparse array's size before it is known.
     mx.nd.save(str(params), {"arg:fc_weight": weight})
     cli("save", script, "--params", params, "--output", script.with_name("copy"))
     return mx.nd.load(str(script.with_name("copy-0000.params")))["arg:fc_weight"].asnumpy()
