@@ -4,7 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "core/dims/substitute.h"
+#include "core/dims/expression.h"
 
 namespace shapewright {
 namespace {
@@ -22,8 +22,28 @@ Range Join(Range a, Range b) {
   return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
 
+int64_t ValueAt(Dim dim, int64_t value);
+
+// Substitute would do, but listing calls this thousands of times.
+int64_t ValueAt(const Atom& atom, int64_t value) {
+  if (atom.kind == AtomKind::kSymbol) return value;
+  if (atom.kind == AtomKind::kProduct) {
+    int64_t product = 1;
+    for (const Atom* factor : atom.factors) product = CheckedMul(product, ValueAt(*factor, value));
+    return product;
+  }
+  const int64_t left = ValueAt(atom.left, value);
+  const int64_t right = ValueAt(atom.right, value);
+  if (atom.kind == AtomKind::kFloorDiv) return CheckedFloorDiv(left, right);
+  return atom.kind == AtomKind::kMin ? std::min(left, right) : std::max(left, right);
+}
+
 int64_t ValueAt(Dim dim, int64_t value) {
-  return Substitute(dim, [value](const Atom* /*symbol*/) { return Dim(value); }).value();
+  int64_t total = dim.offset();
+  for (const auto& [coefficient, atom] : TermsOf(dim)) {
+    total = CheckedAdd(total, CheckedMul(coefficient, ValueAt(*atom, value)));
+  }
+  return total;
 }
 
 // f(x + period) == f(x) + rise, as for anything built of sums and divisions by numbers.

@@ -39,6 +39,7 @@ Dim SizeSolver::AddUnknown(Range range) {
     spare_.pop_back();
     symbols_[unknowns_.back()].binding.reset();
     pool_.Reuse(unknowns_.back(), range);
+    ++version_;
   }
   return pool_.DimOf(unknowns_.back());
 }
@@ -75,10 +76,16 @@ Dim SizeSolver::SubstituteBindings(Dim dim) {
 }
 
 Dim SizeSolver::ResolveSymbolic(Dim dim) {
-  return Substitute(dim, [this](const Atom* atom) {
-    if (IsBound(atom->symbol)) RefreshBinding(atom->symbol);
-    return IsBound(atom->symbol) ? *symbols_[atom->symbol].binding : DimOf(atom);
-  });
+  const uint32_t id = dim.sum()->id;
+  if (id >= resolved_.size()) resolved_.resize(2 * pool_.sum_count());
+  if (resolved_[id].version != version_) {
+    const auto value_of = [this](const Atom* atom) {
+      if (IsBound(atom->symbol)) RefreshBinding(atom->symbol);
+      return IsBound(atom->symbol) ? *symbols_[atom->symbol].binding : DimOf(atom);
+    };
+    resolved_[id] = {Substitute(Dim(dim.sum(), 0), value_of), version_};
+  }
+  return resolved_[id].dim + dim.offset();
 }
 
 // Chains of bindings can be as long as the graph, so this keeps its own stack.

@@ -102,6 +102,11 @@ class SizeSolver {
     std::vector<Watcher> watchers;
   };
 
+  struct Resolved {
+    Dim dim;
+    uint32_t version = 0;
+  };
+
   SymbolState& StateOf(SymbolId symbol);
   bool AreOnlyUnknownsBound() const;
   Dim ResolveSymbolic(Dim dim);
@@ -132,6 +137,7 @@ class SizeSolver {
 
   DimPool& pool_;
   std::vector<SymbolState> symbols_;
+  std::vector<Resolved> resolved_;  // By the id of a sum. Many layers share each formula.
   std::vector<Waiting> waiting_;
   std::unordered_multimap<const Sum*, uint32_t> waiting_on_;  // By the clause's first dim.
   std::vector<uint32_t> equations_;                           // The waiting `dim == number`s.
@@ -141,7 +147,7 @@ class SizeSolver {
   std::vector<SymbolId> unknowns_;  // Made since the last Reclaim...
   size_t changes_ = 0;              // ...and the bindings and waiting clauses since then.
   std::vector<SymbolId> spare_;
-  uint32_t version_ = 1;
+  uint32_t version_ = 1;            // Grows whenever a binding or a range changes.
   bool has_news_for_dims_ = false;  // Until a symbol changes, every dim is resolved as it is.
 };
 
