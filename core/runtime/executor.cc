@@ -46,11 +46,13 @@ struct Executor::State {
   std::vector<TensorInfo> output_infos;
   TensorMap drawn_inputs;
   std::vector<Tensor> staged_inputs;  // Copies of inputs that are also outputs.
+  std::vector<Tensor> held_inputs;    // Kept alive while a forward is under way.
   std::vector<std::vector<BufferId>> input_buffers;
   std::vector<const std::byte*> readable;  // By buffer, as is the next.
   std::vector<std::byte*> writable;
   std::vector<const void*> arguments;
   RandomState random;
+  std::optional<size_t> next_step;  // Of the forward under way.
 };
 
 Executor::State::State(std::shared_ptr<Binding> shared)
@@ -58,6 +60,7 @@ Executor::State::State(std::shared_ptr<Binding> shared)
       arena(AllocateBytes(binding->plan().arena_bytes)),
       scratch(AllocateBytes(static_cast<int64_t>(binding->scratch_bytes()))),
       staged_inputs(binding->variables().inputs.size()),
+      held_inputs(staged_inputs.size()),
       input_buffers(staged_inputs.size()),
       writable(binding->plan().buffers.size()),
       random{.seed = binding->context().seed.value_or(0)} {
@@ -147,27 +150,53 @@ Executor::~Executor() = default;
 std::span<const TensorInfo> Executor::inputs() const { return state_->binding->variables().inputs; }
 std::span<const TensorInfo> Executor::outputs() const { return state_->output_infos; }
 
-std::span<const Tensor> Executor::Forward(const TensorMap& inputs) { return Forward(inputs, {}); }
+std::span<const Tensor> Executor::Forward(const TensorMap& inputs) {
+  Start(inputs);
+  return Finish();
+}
 
 std::span<const Tensor> Executor::Forward(const TensorMap& inputs,
                                           const std::function<void(size_t)>& after_step) {
-  State& state = *state_;
-  Binding& binding = *state.binding;
-  state.CheckNames(inputs);
-  for (size_t input = 0; input < state.input_buffers.size(); ++input) {
-    const std::byte* const elements = state.Resolve(input, inputs).bytes().data();
-    for (const BufferId buffer : state.input_buffers[input]) state.readable[buffer] = elements;
-  }
-  binding.Refresh();
-
-  // An output may be another network's weight, so this write has to show in its version.
-  for (Tensor& output : state.outputs) output.mutable_bytes();
-  for (size_t step = 0; step < binding.steps().size(); ++step) {
-    state.Run(binding.plan().steps[step], binding.steps()[step]);
+  Start(inputs);
+  for (size_t step = 0; steps_left() > 0; ++step) {
+    RunStep();
     if (after_step) after_step(step);
   }
-  ++state.random.round;
-  return state.outputs;
+  return Finish();
+}
+
+void Executor::Start(const TensorMap& inputs) {
+  State& state = *state_;
+  state.next_step.reset();
+  state.CheckNames(inputs);
+  for (size_t input = 0; input < state.input_buffers.size(); ++input) {
+    const Tensor& tensor = state.Resolve(input, inputs);
+    state.held_inputs[input] = tensor;
+    for (const BufferId id : state.input_buffers[input]) state.readable[id] = tensor.bytes().data();
+  }
+  state.binding->Refresh();
+  // An output may be another network's weight, so this write has to show in its version.
+  for (Tensor& output : state.outputs) output.mutable_bytes();
+  state.next_step = 0;
+}
+
+size_t Executor::steps_left() const {
+  return state_->next_step ? state_->binding->steps().size() - *state_->next_step : 0;
+}
+
+void Executor::RunStep() {
+  if (steps_left() == 0) throw Error("no-forward", "no forward has a step left to run");
+  const size_t step = (*state_->next_step)++;
+  state_->Run(state_->binding->plan().steps[step], state_->binding->steps()[step]);
+}
+
+std::span<const Tensor> Executor::Finish() {
+  if (!state_->next_step) throw Error("no-forward", "no forward has been started");
+  while (steps_left() > 0) RunStep();
+  state_->next_step.reset();
+  std::ranges::fill(state_->held_inputs, Tensor());
+  ++state_->random.round;
+  return state_->outputs;
 }
 
 std::vector<StepInfo> Executor::Steps() const {

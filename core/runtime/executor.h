@@ -68,6 +68,16 @@ class Executor {
                                   const std::function<void(size_t step)>& after_step);
   std::vector<StepInfo> Steps() const;
 
+  // A forward in pieces, for a caller that shows progress or may give up. Start checks the inputs
+  // as Forward does, and drops any forward that was under way. They must not change until Finish.
+  void Start(const TensorMap& inputs = {});
+  // How many of `Steps()` the forward under way has yet to run.
+  size_t steps_left() const;
+  // Runs the next one. Some must be left.
+  void RunStep();
+  // Runs the rest, and returns the outputs. Only a finished forward moves the random operators on.
+  std::span<const Tensor> Finish();
+
   // Makes the random operators' next draws those of forward number `round`, from 0, under `seed`.
   void Seed(uint64_t seed, uint32_t round = 0);
   // What came from the seed: weights at bind, and inputs at the first forward that left them out.

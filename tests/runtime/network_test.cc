@@ -166,6 +166,21 @@ TEST_P(Binds, ReportsEachStep) {
   EXPECT_THAT(seen, ElementsAre("fc matmul", "top softmax"));
 }
 
+TEST_P(Binds, RunsInPiecesAndMayGiveUp) {
+  const Symbol noisy = dense + scope.Apply("random_normal", {});
+  const std::vector<double> whole =
+      ElementsOf(Bind(noisy, {DataShape({1, 2}), weights, 7}).Forward(row)[0]);
+  Executor executor = Bind(noisy, {DataShape({1, 2}), weights, 7});
+  executor.Start({{"data", Counting({1, 2})}});
+  executor.RunStep();
+  executor.Start({{"data", row["data"].Clone()}});
+  ASSERT_EQ(executor.steps_left(), executor.Steps().size());
+  while (executor.steps_left() > 0) executor.RunStep();
+  EXPECT_THROW(executor.RunStep(), Error);
+  EXPECT_EQ(ElementsOf(executor.Finish()[0]), whole);
+  EXPECT_THROW(executor.Finish(), Error);
+}
+
 TEST_P(Binds, NamesWhatStopsABind) {
   EXPECT_THAT([&] { Bind(dense, {DataShape({1, 2})}); },
               ThrowsMessage<Error>(HasSubstr("`fc_weight` and 1 more are missing")));
