@@ -9,7 +9,8 @@ if(APPLE)
 else()
   set_target_properties(shapewright PROPERTIES INSTALL_RPATH $ORIGIN/../lib/shapewright)
   if(NOT SHAPEWRIGHT_SANITIZE)
-    target_link_options(shapewright PRIVATE -static-libstdc++ -static-libgcc)
+    # Not libgcc too: exceptions pass through the CUDA module, so the two need one unwinder.
+    target_link_options(shapewright PRIVATE -static-libstdc++)
   endif()
 endif()
 

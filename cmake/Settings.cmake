@@ -12,7 +12,8 @@ if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
-add_compile_options(-Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
+set(flags -Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
 if(EMSCRIPTEN)
   # LLVM 21 miscompiles contraction under -mrelaxed-simd, so the kernels fuse by hand.

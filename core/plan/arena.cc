@@ -12,7 +12,6 @@
 namespace shapewright {
 namespace {
 
-constexpr int64_t kAlignment = 64;
 constexpr int64_t kMostBytes = int64_t{1} << 60;  // Keeps every sum here within 64 bits.
 
 // Best fit among the gaps below the top. Reusing a gap also reuses the cache lines that held it.
@@ -69,14 +68,14 @@ class FreeSpace {
   int64_t peak_ = 0;
 };
 
-int64_t AlignedSize(const Buffer& buffer) {
+int64_t AlignedSize(const Buffer& buffer, int64_t alignment) {
   const int64_t bytes = std::min(static_cast<int64_t>(buffer.bytes), kMostBytes);
-  return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+  return (bytes + alignment - 1) / alignment * alignment;
 }
 
 }  // namespace
 
-void PlaceInArena(Plan& plan) {
+void PlaceInArena(Plan& plan, ArenaRules rules) {
   std::vector<const Step*> last_uses(plan.buffers.size());
   for (const Step& step : plan.steps) {
     for (const Operand& input : step.inputs) last_uses[input.buffer] = &step;
@@ -88,19 +87,21 @@ void PlaceInArena(Plan& plan) {
   for (const Step& step : plan.steps) {
     Buffer& written = plan.buffers[step.output.buffer];
     if (written.kind == Buffer::Kind::kArena && !placed[step.output.buffer]) {
-      written.arena_offset = space.Take(AlignedSize(written));
+      written.arena_offset = space.Take(AlignedSize(written, rules.alignment));
       placed[step.output.buffer] = true;
       if (space.peak() >= kMostBytes) {
         throw Error("size-overflow", "the network's tensors are too large to address");
       }
     }
+    if (std::cmp_less(&step - plan.steps.data(), rules.lag)) continue;
+    const Step& done = *(&step - rules.lag);
     const auto release_if_done = [&](BufferId id) {
-      if (!placed[id] || last_uses[id] != &step) return;
-      space.Give(plan.buffers[id].arena_offset, AlignedSize(plan.buffers[id]));
+      if (!placed[id] || last_uses[id] != &done) return;
+      space.Give(plan.buffers[id].arena_offset, AlignedSize(plan.buffers[id], rules.alignment));
       placed[id] = false;
     };
-    for (const Operand& input : step.inputs) release_if_done(input.buffer);
-    release_if_done(step.output.buffer);
+    for (const Operand& input : done.inputs) release_if_done(input.buffer);
+    release_if_done(done.output.buffer);
   }
   plan.arena_bytes = space.peak();
 }

@@ -11,6 +11,7 @@
 #include "core/dims/small_vector.h"
 #include "core/graph/dtype.h"
 #include "core/graph/tensor.h"
+#include "core/primitives/modes.h"
 #include "core/primitives/scalar_op.h"
 
 // The closed set of things that a program can do, as plain data. Each primitive has one result,
@@ -26,44 +27,6 @@ struct WindowAxis {
   Dim pad_after = 0;
 };
 using Window = SmallVector<WindowAxis, 2>;
-
-enum class ReduceOp : uint8_t {
-  kSum,
-  kProduct,
-  kMax,  // These two pass on a NaN.
-  kMin,
-  kArgMax,  // These two give the int64 position of the first extreme, and pass over NaNs.
-  kArgMin,
-};
-enum class PoolOp : uint8_t {
-  kMax,
-  kSum,
-  kMean,             // Of the elements that lie in the input.
-  kMeanWithPadding,  // Padding counts as zeros; what overhangs the padding does not count.
-};
-enum class IndexMode : uint8_t { kClip, kWrap };
-
-// Where position i of m results falls among n inputs.
-enum class ResizeMode : uint8_t {
-  kNearest,        // floor(i * n / m)
-  kLinear,         // (i + 0.5) * n / m - 0.5, clamped
-  kLinearCorners,  // i * (n - 1) / (m - 1)
-};
-enum class Distribution : uint8_t {
-  kUniform,  // In [0, 1).
-  kNormal,   // Standard.
-  kBits,     // Any uint64.
-  kGamma,    // Of scale 1. The input holds each element's shape parameter.
-  kPoisson,  // The input holds each element's rate.
-};
-
-// With the order of the gates in their weights.
-enum class Cell : uint8_t {
-  kRelu,
-  kTanh,
-  kLstm,  // i, f, g, o
-  kGru,   // r, z, n, with n = tanh(x_n + r * (U_n h + bias_n)) and h' = (1 - z) * n + z * h
-};
 
 // What a convolution or a matmul does to its sums: activation(sums + bias + residual). Its inputs
 // follow the primitive's own two. A channel is axis 1 of a convolution and a column of a matmul.

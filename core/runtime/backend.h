@@ -6,11 +6,15 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/graph/tensor.h"
 #include "core/plan/step.h"
 
 namespace shapewright {
+
+class Binding;
+struct Plan;
 
 // Together with a primitive's stream and an element's position, this fixes a random draw.
 struct RandomState {
@@ -51,6 +55,24 @@ class Packer {
   virtual std::shared_ptr<const Tensor> Packed(int input, const Ints& format, const Pack& pack) = 0;
 };
 
+// The memory of one executor, and the way that a forward runs in it.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  // The inputs are checked, in the binding's order, and stay as they are until Finish. One may be
+  // among `outputs`. It also sees to weights that have been written.
+  virtual void Start(std::span<const Tensor> inputs) = 0;
+  // Returns when the step is done.
+  virtual void RunStep(size_t step) = 0;
+  // Runs the steps from this one on, and fills `outputs`.
+  virtual void Finish(size_t first_step) = 0;
+  virtual void Tune() {}
+
+  std::vector<Tensor> outputs;  // In host memory.
+  RandomState random;
+};
+
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -58,6 +80,17 @@ class Backend {
   virtual std::string_view name() const = 0;
   // Accepts every step. The step and the back end outlive the kernel; the packer does not.
   virtual std::unique_ptr<Kernel> Prepare(const Step& step, Packer& packer) = 0;
+
+  // The rest are for a back end with memory of its own. Its kernels get addresses in that memory,
+  // and the core holds it as Tensors whose elements it never touches.
+
+  // May add steps and buffers, and change the dtype and place of those in the arena.
+  virtual void Adapt(Plan&) {}
+  // As AllocateBytes.
+  virtual Tensor Allocate(int64_t bytes);
+  virtual Tensor Upload(const Tensor& constant) { return constant; }
+  // The binding outlives the runner.
+  virtual std::unique_ptr<Runner> MakeRunner(Binding& binding);
 };
 
 }  // namespace shapewright

@@ -1,6 +1,7 @@
 #include "core/runtime/binding.h"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 namespace shapewright {
@@ -32,7 +33,15 @@ class SharingPacker final : public Packer {
 }  // namespace
 
 Binding::Binding(std::shared_ptr<BindContext> context, Plan plan, BoundVariables variables)
-    : context_(std::move(context)), plan_(std::move(plan)), variables_(std::move(variables)) {
+    : context_(std::move(context)), plan_(std::move(plan)), variables_(std::move(variables)), input_buffers_(variables_.inputs.size()) {
+  context_->backend->Adapt(plan_);
+  std::map<std::string_view, size_t> positions;
+  for (const TensorInfo& input : variables_.inputs) positions.emplace(input.name, positions.size());
+  for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+    const Buffer& buffer = plan_.buffers[id];
+    if (buffer.kind != Buffer::Kind::kInput) continue;
+    input_buffers_[positions.at(context_->graph->NameOf(buffer.variable))].push_back(id);
+  }
   Prepare();
 }
 
@@ -47,7 +56,24 @@ uint64_t Binding::SumOfVersions() const {
   return sum;
 }
 
+void Binding::RunStep(size_t index, const Memory& memory, RandomState random) const {
+  const Step& step = plan_.steps[index];
+  const PreparedStep& prepared = steps_[index];
+  for (size_t position = 0; position < step.inputs.size(); ++position) {
+    const Operand& input = step.inputs[position];
+    const SharedTensor& constant = prepared.constants[position];
+    const std::byte* const buffer =
+        constant ? constant->bytes().data() : memory.readable[input.buffer];
+    memory.arguments[position] = buffer != nullptr ? AddressOf(input, buffer) : nullptr;
+  }
+  prepared.kernel->Run({.inputs = memory.arguments.first(step.inputs.size()),
+                        .output = AddressOf(step.output, memory.writable[step.output.buffer]),
+                        .scratch = memory.scratch,
+                        .random = random});
+}
+
 void Binding::Prepare() {
+  ++version_;
   Constants constants(plan_, variables_.weights, *context_->backend, context_->cache);
   steps_.resize(plan_.steps.size());
   for (size_t index = 0; index < steps_.size(); ++index) {

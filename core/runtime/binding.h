@@ -43,6 +43,14 @@ struct PreparedStep {
   std::vector<SharedTensor> constants;  // By input: its buffer, or null if it is live or packed.
 };
 
+// An executor's memory, as its steps see it.
+struct Memory {
+  std::span<const std::byte* const> readable;  // By buffer, as is the next. Null for a constant.
+  std::span<std::byte* const> writable;
+  std::span<const void*> arguments;  // Room for the addresses of any step's inputs.
+  std::byte* scratch;
+};
+
 // A plan with its kernels: all of an executor but its memory, so executors can share it.
 class Binding {
  public:
@@ -50,23 +58,36 @@ class Binding {
 
   // Prepares the kernels again if a weight has been written since.
   void Refresh();
+  // Prepares them again in any case.
+  void Prepare();
+  void RunStep(size_t step, const Memory& memory, RandomState random) const;
 
   const BindContext& context() const { return *context_; }
   const Plan& plan() const { return plan_; }
   const BoundVariables& variables() const { return variables_; }
   std::span<const PreparedStep> steps() const { return steps_; }
   size_t scratch_bytes() const { return scratch_bytes_; }
+  std::span<const BufferId> buffers_of_input(size_t input) const { return input_buffers_[input]; }
+  // Changes whenever the kernels are prepared again.
+  uint64_t version() const { return version_; }
+
+  // For a back end that tunes itself to shapes that recur.
+  struct {
+    uint64_t forwards = 0;
+    bool is_tuned = false;
+  } usage;
 
  private:
   uint64_t SumOfVersions() const;
-  void Prepare();
 
   std::shared_ptr<BindContext> context_;
   Plan plan_;
   BoundVariables variables_;
+  std::vector<std::vector<BufferId>> input_buffers_;
   std::vector<PreparedStep> steps_;
   size_t scratch_bytes_ = 0;
   uint64_t prepared_versions_ = 0;
+  uint64_t version_ = 0;
 };
 
 }  // namespace shapewright

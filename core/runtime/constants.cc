@@ -47,10 +47,10 @@ Constants::Constants(const Plan& plan, const Weights& weights, Backend& backend,
     if (buffer.kind == Buffer::Kind::kWeight) {
       const Weight& weight = weights.at(buffer.variable);
       entry.print.Add(weight.serial).Add(weight.tensor.version());
-      entry.tensor = std::make_shared<const Tensor>(weight.tensor);
+      entry.source = &weight.tensor;
     } else if (buffer.kind == Buffer::Kind::kLiteral) {
       entry.print.Add(buffer.literal.bytes());
-      entry.tensor = std::make_shared<const Tensor>(buffer.literal);
+      entry.source = &buffer.literal;
     }
   }
   for (const Step& step : plan.constant_steps) {
@@ -77,6 +77,9 @@ SharedTensor Constants::Get(BufferId buffer) {
     stack.pop_back();
     Entry& entry = buffers_[id];
     if (!entry.tensor) entry.tensor = cache_.Find(entry.print);
+    if (!entry.tensor && entry.source != nullptr) {
+      entry.tensor = cache_.Add(entry.print, backend_.Upload(*entry.source));
+    }
     if (entry.tensor) continue;
     if (has_inputs) {
       Compute(id);
@@ -98,7 +101,7 @@ void Constants::Done(const Step& step) {
 }
 
 void Constants::Compute(BufferId buffer) {
-  Tensor result = AllocateBytes(static_cast<int64_t>(plan_.buffers[buffer].bytes));
+  Tensor result = backend_.Allocate(static_cast<int64_t>(plan_.buffers[buffer].bytes));
   for (const Step* step : buffers_[buffer].writers) {
     std::vector<const void*> inputs;
     inputs.reserve(step->inputs.size());
@@ -107,7 +110,7 @@ void Constants::Compute(BufferId buffer) {
     }
     OneOffPacker packer(inputs);
     const std::unique_ptr<Kernel> kernel = backend_.Prepare(*step, packer);
-    Tensor scratch = AllocateBytes(static_cast<int64_t>(kernel->scratch_bytes()));
+    Tensor scratch = backend_.Allocate(static_cast<int64_t>(kernel->scratch_bytes()));
     kernel->Run({.inputs = inputs,
                  .output = AddressOf(step->output, result.mutable_bytes().data()),
                  .scratch = scratch.mutable_bytes().data()});

@@ -48,6 +48,7 @@ class Constants {
  private:
   struct Entry {
     Fingerprint print;
+    const Tensor* source = nullptr;  // Of a weight or a literal, in host memory.
     SharedTensor tensor;
     SmallVector<const Step*, 1> writers;
     size_t readers_left = 0;

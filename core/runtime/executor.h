@@ -17,6 +17,7 @@
 namespace shapewright {
 
 class Binding;
+class Runner;
 
 struct BindOptions {
   // The shapes and dtypes of inputs. Its `params` is not read.
@@ -78,6 +79,10 @@ class Executor {
   // Runs the rest, and returns the outputs. Only a finished forward moves the random operators on.
   std::span<const Tensor> Finish();
 
+  // Times the back end's ways to run each step and keeps the fastest, as it would by itself once
+  // these shapes recur. Only the CUDA back end has such a choice. It drops a forward under way.
+  void Tune();
+
   // Makes the random operators' next draws those of forward number `round`, from 0, under `seed`.
   void Seed(uint64_t seed, uint32_t round = 0);
   // What came from the seed: weights at bind, and inputs at the first forward that left them out.
@@ -85,6 +90,8 @@ class Executor {
   const TensorMap& drawn_inputs() const;
   // Of the block that holds all the values between the inputs and the outputs.
   size_t arena_bytes() const;
+  // For a back end's own interface, such as OnDevice.
+  Runner& runner();
 
  private:
   struct State;

@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <type_traits>
 
 #include "kernels/reference/loops.h"
 #include "kernels/reference/walk.h"
+#include "kernels/scalar/lines.h"
 #include "kernels/scalar/maths.h"
 
 namespace shapewright::reference {
@@ -86,23 +85,10 @@ void NormalizeLine(Line<const T> x, Line<T> y, double epsilon) {
   for (int64_t i = 0; i < x.size; ++i) y[i] = static_cast<T>((x[i] - mean) * scale);
 }
 
-// A key that orders as its element does, so that one sort serves every type and both directions.
 struct Ranked {
   uint64_t key;
   int64_t position;
 };
-
-template <class T>
-uint64_t KeyOf(T x) {
-  constexpr uint64_t kSign = uint64_t{1} << 63;
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<uint64_t>(x) ^ (std::is_signed_v<T> ? kSign : 0);
-  } else {
-    if (std::isnan(x)) return std::numeric_limits<uint64_t>::max();
-    const auto bits = std::bit_cast<uint64_t>(static_cast<double>(x));
-    return (bits | kSign) ^ (x < 0 ? ~uint64_t{0} : 0);
-  }
-}
 
 // The position breaks ties, since std::stable_sort would allocate.
 void SortInto(Ranked* ranked, int64_t count, Line<int64_t> positions) {
@@ -118,14 +104,6 @@ void SortInto(Ranked* ranked, int64_t count, Line<int64_t> positions) {
   for (int64_t i = 0; i < positions.size; ++i) positions[i] = ranked[i].position;
 }
 
-double SourceOf(int64_t position, int64_t inputs, int64_t outputs, ResizeMode mode) {
-  const auto [i, n, m] = std::array<double, 3>{
-      static_cast<double>(position), static_cast<double>(inputs), static_cast<double>(outputs)};
-  if (mode == ResizeMode::kNearest) return std::floor(i * n / m);
-  if (mode == ResizeMode::kLinear) return std::clamp((i + 0.5) * n / m - 0.5, 0.0, n - 1);
-  return outputs == 1 ? 0 : i * (n - 1) / (m - 1);
-}
-
 template <class T>
 void ResizeRows(const Call& call, const double* sources) {
   const int64_t inputs = call.step.inputs[0].shape[1];
@@ -134,14 +112,9 @@ void ResizeRows(const Call& call, const double* sources) {
   T* y = call.Output<T>();
   for (int64_t outer = 0; outer < shape[0]; ++outer) {
     for (int64_t i = 0; i < shape[1]; ++i, y += inner) {
-      const auto below = static_cast<int64_t>(sources[i]);
-      const double share = sources[i] - static_cast<double>(below);
-      const T* const x = call.Input<T>(0) + (outer * inputs + below) * inner;
-      for (int64_t j = 0; j < inner; ++j) {
-        y[j] = share == 0 ? x[j]
-                          : static_cast<T>((1 - share) * static_cast<double>(x[j]) +
-                                           share * static_cast<double>(x[inner + j]));
-      }
+      const T* const x = call.Input<T>(0) + outer * inputs * inner;
+      const double source = sources[i];
+      for (int64_t j = 0; j < inner; ++j) y[j] = scalar::Interpolate(x + j, inner, source);
     }
   }
 }
@@ -188,7 +161,7 @@ void Run(const prim::ArgSort& sort, const Call& call) {
   WithWidenedType(call.step.inputs[0].dtype, [&]<class T>(T) {
     ForEachLine<T, int64_t>(call, [&](auto x, auto y) {
       for (int64_t i = 0; i < x.size; ++i) {
-        ranked[i] = {sort.descending ? ~KeyOf(x[i]) : KeyOf(x[i]), i};
+        ranked[i] = {sort.descending ? ~scalar::KeyOf(x[i]) : scalar::KeyOf(x[i]), i};
       }
       SortInto(ranked, x.size, y);
     });
@@ -203,7 +176,7 @@ void Run(const prim::Resize& resize, const Call& call) {
   double* const sources = call.Scratch<double>();
   const int64_t outputs = call.step.output.shape[1];
   for (int64_t i = 0; i < outputs; ++i) {
-    sources[i] = SourceOf(i, call.step.inputs[0].shape[1], outputs, resize.mode);
+    sources[i] = scalar::SourceOf(i, call.step.inputs[0].shape[1], outputs, resize.mode);
   }
   WithWidenedType(call.step.output.dtype, [&]<class T>(T) { ResizeRows<T>(call, sources); });
 }

@@ -42,15 +42,15 @@ SHAPEWRIGHT_HOST_DEVICE Draws<T> Uniforms(ElementBits& bits) {
   return draws;
 }
 
-// Box and Muller's transform.
+// Box and Muller's transform. In float32, each maths library would give other last bits.
 template <class T>
 SHAPEWRIGHT_HOST_DEVICE Draws<T> Normals(ElementBits& bits) {
   Draws<T> draws = Uniforms<T>(bits);
   for (int i = 0; i < Draws<T>::kCount; i += 2) {
-    const T radius = std::sqrt(-2 * std::log(1 - draws.values[i]));
-    const T angle = static_cast<T>(6.283185307179586) * draws.values[i + 1];
-    draws.values[i] = radius * std::cos(angle);
-    draws.values[i + 1] = radius * std::sin(angle);
+    const double radius = std::sqrt(-2 * std::log(1.0 - draws.values[i]));
+    const double angle = 6.283185307179586 * draws.values[i + 1];
+    draws.values[i] = static_cast<T>(radius * std::cos(angle));
+    draws.values[i + 1] = static_cast<T>(radius * std::sin(angle));
   }
   return draws;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <random>
 #include <system_error>
 
 #include "core/graph/tuple_text.h"
@@ -112,11 +113,17 @@ void ModelArguments::ResolvePrefix() {
   path_ = symbol;
 }
 
+uint64_t ModelArguments::RandomSeed() const {
+  if (seed_) return *seed_;
+  std::random_device entropy;
+  return std::uniform_int_distribution<uint64_t>()(entropy);
+}
+
 Model ModelArguments::Open(std::shared_ptr<Backend> backend) {
   ResolvePrefix();
   const File file = ReadFile(path_);
   OpenOptions options{
-      .call = call_, .runner = RunScriptsOn(std::move(backend)), .seed = seed_.value_or(0)};
+      .call = call_, .runner = RunScriptsOn(std::move(backend)), .seed = RandomSeed()};
   if (!params_.empty()) options.params = ReadFile(params_);
   return Model::Open(file, options);
 }

@@ -22,6 +22,8 @@ class ModelArguments {
   void DeclareSeed(Syntax& syntax, const char* help);
 
   std::optional<uint64_t> seed() const { return seed_; }
+  // For the random operators: the seed, or without one a new number at each call.
+  uint64_t RandomSeed() const;
   Given ParseGiven() const;
   // A script that runs a network does so on `backend`.
   Model Open(std::shared_ptr<Backend> backend);

@@ -109,6 +109,7 @@ class RunCommand final : public Command {
     const Built built = BuildAndPrint(model, std::move(given), false);
     ShowDiagnostics(built.graph->warnings);
     Executor executor = Binder(model, backend, {.seed = model_.seed()}).Bind(built);
+    executor.Seed(model_.RandomSeed());
     ConvertInputs(executor, inputs);
     const std::span<const Tensor> outputs = executor.Forward(inputs);
 

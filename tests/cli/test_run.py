@@ -46,6 +46,20 @@ def test_a_seed_draws_what_is_missing_and_says_so(cli):
     assert summary(7)[1:] != summary(8)[1:]
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "net = mx.sym.random_uniform(shape=(8,))",
+        "net = mx.sym.ones(1)\nprint(mx.sym.random_uniform(shape=(8,)).eval()[0].asnumpy())",
+    ],
+    ids=["network", "script"],
+)
+def test_random_operators_repeat_only_with_a_seed(cli, script):
+    Path("noise.py").write_text(f"import mxnet as mx\n{script}\n")
+    assert cli("run", "noise.py").stdout != cli("run", "noise.py").stdout
+    assert cli("run", "noise.py", "--seed", 0).stdout == cli("run", "noise.py", "--seed", 0).stdout
+
+
 def test_save_draws_the_weights_that_run_draws(cli):
     cli("save", "net.py", "--shape", "data=N,3", "--seed", 3, "--output", "drawn")
     saved = cli("run", "drawn", "--input", "x.npy").stdout

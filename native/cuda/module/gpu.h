@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "kernels/cuda/device.h"
+
+namespace shapewright::cuda {
+
+std::shared_ptr<Device> OpenGpu(int index, std::optional<void*> stream);
+
+}  // namespace shapewright::cuda

@@ -1,0 +1,9 @@
+# What the CUDA executor needs, beside native.yml. None of it needs a GPU to build with.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - cuda-version=13.0
+  - cuda-nvcc=13.0
+  - cuda-cudart-dev
+  - cuda-nvrtc-dev
+  - libcublas-dev=13.1
+  - cudnn=9.20
