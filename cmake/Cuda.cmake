@@ -21,9 +21,9 @@ foreach(header IN LISTS shared_headers)
   file(SHA1 ${header} hash)
   string(SHA1 version "${version}${hash}")
 endforeach()
+set(cuda_version SHAPEWRIGHT_CUDA_VERSION="${version}")
 set_source_files_properties(native/cuda/module.cc native/cuda/module/entry.cc
-                            PROPERTIES COMPILE_DEFINITIONS SHAPEWRIGHT_CUDA_VERSION="${version}"
-                                       SKIP_PRECOMPILE_HEADERS ON)
+                            PROPERTIES COMPILE_DEFINITIONS ${cuda_version} SKIP_PRECOMPILE_HEADERS ON)
 
 if(NOT SHAPEWRIGHT_BUILD_CUDA)
   return()

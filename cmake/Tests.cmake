@@ -1,6 +1,15 @@
 # The GoogleTest suite, from the same sources on every target. It runs in the repository's root.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS tests/*_test.cc tests/support/*.cc)
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX /tests/cuda/[^/]*$)
+else()
+  list(APPEND sources tests/cuda/devices.cc)
+  # Apart, since these loops run longer than they compile.
+  add_library(shapewright_host_device STATIC tests/cuda/host_device.cc)
+  target_compile_definitions(shapewright_host_device PRIVATE ${cuda_version})
+  target_link_libraries(shapewright_host_device PUBLIC shapewright_cuda)
+endif()
 add_library(shapewright_test_objects OBJECT ${sources})
 target_compile_options(shapewright_test_objects PRIVATE -O0)  # Tests compile longer than they run.
 target_link_libraries(shapewright_test_objects PUBLIC shapewright_model GTest::gmock hwy::hwy)
@@ -23,6 +32,8 @@ add_suite(shapewright_tests shapewright_cpu)
 if(EMSCRIPTEN)
   add_suite(shapewright_tests_relaxed shapewright_cpu_relaxed)
 else()
+  target_link_libraries(shapewright_tests PRIVATE shapewright_host_device)
+
   # The program that the manual shows, for tests/cli to run.
   set(page ${PROJECT_SOURCE_DIR}/docs/cpp.md)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})

@@ -12,8 +12,8 @@ using uint16_t = unsigned short;
 using uint32_t = unsigned;
 using uint64_t = unsigned long long;
 
-#define NAN __builtin_nanf("")
-#define HUGE_VAL __builtin_huge_val()
+#define NAN __int_as_float(0x7FC00000)
+#define HUGE_VAL __longlong_as_double(0x7FF0000000000000)
 
 namespace std {
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -15,9 +16,11 @@
 #include "core/report/columns.h"
 #include "native/cli/command.h"
 #include "native/cli/device_arguments.h"
+#include "native/cli/disk.h"
 #include "native/cli/drawn.h"
 #include "native/cli/model_arguments.h"
 #include "native/cli/terminal.h"
+#include "native/cuda/cuda_backend.h"
 
 namespace shapewright::cli {
 namespace {
@@ -70,6 +73,7 @@ double PeakMemoryMiB() {
 struct StepTime {
   StepInfo step;
   double ms;
+  std::vector<WayTime> ways{};  // On a GPU: those that tuning tried, fastest first.
 };
 
 class BenchCommand final : public Command {
@@ -84,6 +88,7 @@ class BenchCommand final : public Command {
                    "open sizes"},
                   0, kMostRuns, runs_);
     syntax.Flag("--profile", "Also time each step of a run", [this] { profiles_ = true; });
+    syntax.Text({"--output-dir", "FOLDER", "Where the drawn inputs and the last outputs are written"}, folder_);
     syntax.Flag("--json", "Print the figures as JSON, and nothing else", [this] { json_ = true; });
   }
 
@@ -145,16 +150,45 @@ class BenchCommand final : public Command {
       executor->Forward(drawn_inputs_);
       first_runs.push_back(stopwatch.Lap());
     }
+    figures_.emplace_back("bind_ms", Median(binds));
+    figures_.emplace_back("first_run_ms", Median(first_runs));
+    if (device_.is_gpu()) {
+      Stopwatch stopwatch;
+      executor->Tune();
+      figures_.emplace_back("tune_ms", stopwatch.Lap());
+    }
+    TimeRuns("run_ms", [&] { executor->Forward(drawn_inputs_); });
+    if (device_.is_gpu()) {
+      OnDevice gpu(*executor);
+      TimeRuns("device_run_ms", [&] {
+        gpu.Launch();
+        gpu.Wait();
+      });
+    }
+    if (!folder_.empty()) Save(*executor);
+    if (profiles_) device_.is_gpu() ? ProfileOnGpu(*executor) : Profile(*executor);
+  }
+
+  void TimeRuns(const char* figure, const std::function<void()>& run) {
     Times times(runs());
     Stopwatch stopwatch;
     for (double& time : times) {
-      executor->Forward(drawn_inputs_);
+      run();
       time = stopwatch.Lap();
     }
-    figures_.emplace_back("bind_ms", Median(binds));
-    figures_.emplace_back("first_run_ms", Median(first_runs));
-    figures_.emplace_back("run_ms", Median(times));
-    if (profiles_) Profile(*executor);
+    figures_.emplace_back(figure, Median(times));
+  }
+
+  void Save(Executor& executor) const {
+    const std::span<const Tensor> outputs = executor.Forward(drawn_inputs_);
+    std::vector<Tensor> arrays(outputs.begin(), outputs.end());
+    std::vector<std::string> names;
+    for (const TensorInfo& output : executor.outputs()) names.push_back(output.name);
+    for (const auto& [name, input] : drawn_inputs_) {
+      names.push_back(name);
+      arrays.push_back(input);
+    }
+    SaveArrays(folder_, names, arrays);
   }
 
   void Profile(Executor& executor) {
@@ -167,6 +201,16 @@ class BenchCommand final : public Command {
     for (size_t i = 0; i < steps.size(); ++i) profile_.push_back({steps[i], Median(times[i])});
   }
 
+  // Waiting for a step takes longer than most steps do, so these are the times that tuning found.
+  void ProfileOnGpu(Executor& executor) {
+    Profile(executor);
+    for (size_t i = 0; i < profile_.size(); ++i) {
+      StepTime& time = profile_[i];
+      time.ways = OnDevice(executor).TimesOf(i);
+      if (!time.ways.empty()) time.ms = time.ways[0].microseconds / 1000;
+    }
+  }
+
   std::string Text() const {
     std::vector<Row> rows;
     for (const auto& [name, value] : figures_)
@@ -174,13 +218,13 @@ class BenchCommand final : public Command {
     std::string text = DescribeDrawn(drawn_weights_, drawn_inputs_, seed()) +
                        LayOut(rows, {Align::kLeft, Align::kRight}, OutputColour());
     if (profile_.empty()) return text;
-    rows = {{{"layer", "primitive", "output", "ms"}, Style::kStrong}};
-    for (const auto& [step, ms] : profile_) {
+    rows = {{{"layer", "primitive", "output", "ms", device_.is_gpu() ? "way" : ""}, Style::kStrong}};
+    for (const auto& [step, ms, ways] : profile_) {
       rows.push_back({{Printable(step.node), step.primitive,
-                       ToString(std::span<const int64_t>(step.shape)), fmt::format("{:.3f}", ms)}});
+                       ToString(std::span<const int64_t>(step.shape)), fmt::format("{:.3f}", ms), ways.empty() ? "" : ways[0].way}});
     }
     using enum Align;
-    return LayOut(rows, {kLeft, kLeft, kLeft, kRight}, OutputColour()) + "\n" + text;
+    return LayOut(rows, {kLeft, kLeft, kLeft, kRight, kLeft}, OutputColour()) + "\n" + text;
   }
 
   std::string Json(const Backend& backend) const {
@@ -195,11 +239,17 @@ class BenchCommand final : public Command {
     json.Key("drawn_inputs").Integer(static_cast<int64_t>(drawn_inputs_.size()));
     if (profiles_) {
       json.Key("profile").BeginArray(JsonWriter::Layout::kLinePerItem);
-      for (const auto& [step, ms] : profile_) {
+      for (const auto& [step, ms, ways] : profile_) {
         json.BeginObject().Key("node").String(step.node).Key("primitive").String(step.primitive);
         json.Key("shape").BeginArray();
         for (const int64_t dim : step.shape) json.Integer(dim);
-        json.End().Key("ms").Raw(fmt::format("{:.6f}", ms)).End();
+        json.End().Key("ms").Raw(fmt::format("{:.6f}", ms));
+        if (!ways.empty()) {
+          json.Key("ways").BeginObject();
+          for (const auto& [way, us] : ways) json.Key(way).Raw(fmt::format("{:.6f}", us / 1000));
+          json.End();
+        }
+        json.End();
       }
       json.End();
     }
@@ -209,6 +259,7 @@ class BenchCommand final : public Command {
   ModelArguments model_;
   DeviceArguments device_;
   std::optional<uint64_t> runs_;
+  std::string folder_;
   bool profiles_ = false;
   bool json_ = false;
 

@@ -17,11 +17,14 @@ class DeviceArguments {
 
   // Nullopt leaves it to the back end.
   std::optional<uint64_t> threads() const { return threads_; }
+  bool is_gpu() const { return device_ == "cuda"; }
   std::shared_ptr<Backend> MakeBackend() const;
 
  private:
   std::string device_ = "cpu";
+  std::string precision_ = "fp32";
   std::optional<uint64_t> threads_;
+  std::optional<uint64_t> gpu_;
 };
 
 }  // namespace shapewright::cli

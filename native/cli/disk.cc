@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "core/formats/utf8.h"
+#include "core/formats/npy.h"
 #include "core/graph/diagnostic.h"
 #include "core/report/text.h"
 
@@ -144,6 +145,19 @@ std::vector<std::string> SafeFileNames(std::span<const std::string> names) {
     }
   }
   return files;
+}
+
+std::vector<std::string> SaveArrays(const std::filesystem::path& folder,
+                                    std::span<const std::string> names,
+                                    std::span<const Tensor> arrays) {
+  std::vector<std::string> paths = SafeFileNames(names);
+  OutputFiles files;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    paths[i] = folder / (paths[i] + ".npy");
+    files.Write(paths[i], [&](const ByteSink& sink) { WriteNpy(arrays[i], sink); });
+  }
+  files.Commit();
+  return paths;
 }
 
 }  // namespace shapewright::cli

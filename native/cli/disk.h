@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/formats/file.h"
+#include "core/graph/tensor.h"
 
 namespace shapewright::cli {
 
@@ -42,5 +43,10 @@ void RewriteFile(const std::string& path, std::string_view contents);
 // For each name, a file name that stays in its folder and differs from the others, also where the
 // file system ignores case. A name that is such a one already is kept.
 std::vector<std::string> SafeFileNames(std::span<const std::string> names);
+
+// Writes NAME.npy for each, under safe names and together, and gives the paths.
+std::vector<std::string> SaveArrays(const std::filesystem::path& folder,
+                                    std::span<const std::string> names,
+                                    std::span<const Tensor> arrays);
 
 }  // namespace shapewright::cli

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <limits>
 #include <memory>
 #include <string>
@@ -130,15 +129,10 @@ class RunCommand final : public Command {
   // Adds a column to `rows`, with where each output went.
   void Save(const std::vector<std::string>& names, std::span<const Tensor> outputs,
             std::vector<Row>& rows) const {
-    const std::vector<std::string> file_names = SafeFileNames(names);
-    OutputFiles files;
     rows[0].cells.emplace_back("file");
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      const auto path = std::filesystem::path(folder_) / (file_names[i] + ".npy");
-      files.Write(path, [&](const ByteSink& sink) { WriteNpy(outputs[i], sink); });
-      rows[i + 1].cells.push_back(Printable(path.string()));
+    for (size_t row = 1; const std::string& path : SaveArrays(folder_, names, outputs)) {
+      rows[row++].cells.push_back(Printable(path));
     }
-    files.Commit();
   }
 
   ModelArguments model_;

@@ -182,7 +182,9 @@ Tensor ReadInput(std::string_view text, int input) {
                                        : Pattern(Product(ToDims(shape)).value(), input));
 }
 
-class OperatorValues : public testing::TestWithParam<std::tuple<ValueCase, std::string>> {};
+class OperatorValues : public testing::TestWithParam<std::tuple<ValueCase, std::string>> {
+  void SetUp() override { SkipWithout(std::get<1>(GetParam())); }
+};
 
 // Constants are folded and packed, so the later inputs are tried both as weights and as inputs.
 TEST_P(OperatorValues, MatchMxnet) {

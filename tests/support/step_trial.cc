@@ -19,6 +19,9 @@
 #include "kernels/cpu/simd/targets.h"
 // After the list of targets.
 #include <hwy/targets.h>
+
+#include "core/primitives/elements.h"
+#include "tests/cuda/devices.h"
 #endif
 
 namespace shapewright {
@@ -70,7 +73,10 @@ class WithholdingPacker final : public Packer {
   std::vector<const void*>& inputs_;
 };
 
-std::vector<float> RunOn(Backend& backend, const Step& step, std::vector<const void*> inputs) {
+std::vector<float> RunOn(Backend& backend, const Step& step, std::vector<Buffer>& buffers) {
+  std::vector<const void*> inputs;
+  inputs.reserve(buffers.size());
+  for (Buffer& buffer : buffers) inputs.push_back(buffer.data());
   WithholdingPacker packer(inputs);
   const std::unique_ptr<Kernel> kernel = backend.Prepare(step, packer);
   Tensor scratch(DType::kUint8, {static_cast<int64_t>(kernel->scratch_bytes() + 1)});
@@ -90,7 +96,7 @@ testing::AssertionResult Matches(const std::vector<float>& actual,
   double scale = 0;
   for (const float value : expected) {
     const float size = std::fabs(value);
-    if (size > scale && size < std::numeric_limits<float>::max()) scale = size;
+    if (size > scale && size < trial.greatest) scale = size;
   }
   const float* const got = actual.data();
   const float* const wanted = expected.data();
@@ -104,6 +110,44 @@ testing::AssertionResult Matches(const std::vector<float>& actual,
   }
   return testing::AssertionSuccess();
 }
+
+void ExpectCpuMatches(const Step& step, std::vector<Buffer>& inputs, const Trial& trial) {
+  const std::vector<float> expected = RunOn(*MakeReferenceBackend(), step, inputs);
+  static const std::shared_ptr<Backend> one_thread = MakeCpuBackend(1);
+  static const std::shared_ptr<Backend> three_threads = MakeCpuBackend(3);
+  ForEachInstructionSet([&](const char* name) {
+    const std::vector<float> actual = RunOn(*one_thread, step, inputs);
+    EXPECT_TRUE(Matches(actual, expected, trial)) << "on " << name;
+    EXPECT_TRUE(SameBits(RunOn(*three_threads, step, inputs), actual))
+        << "on " << name << " it depends on the thread count";
+  });
+}
+
+#ifndef __EMSCRIPTEN__
+void ExpectGpuMatches(const std::string& backend, Precision precision, const Step& step,
+                      std::vector<Buffer> inputs, Trial trial) {
+  const DType storage = StorageOf(precision);
+  cuda::Memories memories;
+  for (Buffer& input : inputs) {
+    const Tensor stored = Converted(Tensor::FromFloats({std::ssize(input.floats)}, input.floats), storage);
+    std::ranges::copy(Converted(stored, DType::kFloat32).values<float>(), input.floats.begin());
+    memories.push_back(input.floats);
+  }
+  memories.push_back(Buffer(step.output).floats);
+  std::vector<float> expected = RunOn(*MakeReferenceBackend(), step, inputs);
+  if (precision != Precision::kFloat32) {
+    // A few roundings to 11 or to 8 bits, which a recurrence then magnifies.
+    const double magnified = Is<prim::Recurrence>(step.primitive) ? 8 : 1;
+    trial.of_scale = magnified * (storage == DType::kBfloat16 ? 0x1p-6 : 0x1p-9);
+    const float lowest = storage == DType::kFloat16 ? -65504 : -0x1.FEp127F;
+    if (storage != DType::kFloat32) std::ranges::replace(expected, std::numeric_limits<float>::lowest(), lowest);
+    trial.greatest = -lowest;
+  }
+  cuda::RunEveryWay(backend, precision, step, memories, [&](const auto& way, const auto& actual) {
+    EXPECT_TRUE(Matches(actual, expected, trial)) << way << " at precision " << static_cast<int>(precision);
+  });
+}
+#endif
 
 }  // namespace
 
@@ -137,32 +181,36 @@ Epilogue AddRandomEpilogue(Dice& dice, Step& step, int64_t channels, const Opera
   if (epilogue.activation == kLeaky) epilogue.slopes = add(LaidOut({channels}));
   if (epilogue.activation == kClip) {
     epilogue.low = dice.Flip() ? 0 : -0.5;
-    if (dice.Flip()) epilogue.high = 6;
+    if (dice.Flip()) epilogue.high = 1;
   }
   return epilogue;
 }
 
-void ExpectCpuMatchesReference(const Step& step, const Trial& trial) {
+std::vector<std::string> KernelTest::Names() {
+  std::vector<std::string> names = BackendNames();
+  std::erase_if(names, [](const auto& name) { return name == "reference" || name == "cpu_threads"; });
+  return names;
+}
+
+void KernelTest::ExpectMatchesReference(const Step& step, const Trial& trial) {
   Dice dice(static_cast<uint32_t>(step.output.size()));
   std::vector<Buffer> buffers(step.inputs.begin(), step.inputs.end());
-  std::vector<const void*> inputs;
   std::string description = std::string(NameOf(step.primitive));
-  for (Buffer& buffer : buffers) {
-    for (size_t position = 0; float& value : buffer.floats) {
-      value = trial.element ? trial.element(inputs.size(), position++) : dice.Signed();
+  for (size_t input = 0; input < buffers.size(); ++input) {
+    for (size_t position = 0; float& value : buffers[input].floats) {
+      value = trial.element ? trial.element(input, position++) : dice.Signed();
     }
-    description += " " + ToString(step.inputs[inputs.size()].shape);
-    inputs.push_back(buffer.data());
+    description += " " + ToString(step.inputs[input].shape);
   }
-  const std::vector<float> expected = RunOn(*MakeReferenceBackend(), step, inputs);
-  static const std::shared_ptr<Backend> one_thread = MakeCpuBackend(1);
-  static const std::shared_ptr<Backend> three_threads = MakeCpuBackend(3);
-  ForEachInstructionSet([&](const char* name) {
-    const std::vector<float> actual = RunOn(*one_thread, step, inputs);
-    EXPECT_TRUE(Matches(actual, expected, trial)) << description << " on " << name;
-    EXPECT_TRUE(SameBits(RunOn(*three_threads, step, inputs), actual))
-        << description << " on " << name << " depends on the thread count";
-  });
+  SCOPED_TRACE(description);
+  if (GetParam() == "cpu") return ExpectCpuMatches(step, buffers, trial);
+#ifndef __EMSCRIPTEN__
+  using enum Precision;
+  ExpectGpuMatches(GetParam(), kFloat32, step, buffers, trial);
+  if (Is<prim::Convolution, prim::MatMul, prim::Pool, prim::Recurrence>(step.primitive)) {
+    ExpectGpuMatches(GetParam(), dice.OneOf({kTf32, kFloat16, kBfloat16}), step, buffers, trial);
+  }
+#endif
 }
 
 }  // namespace shapewright

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <limits>
 #include <random>
 
 #include "core/plan/step.h"
+#include "tests/support/backends.h"
 
 namespace shapewright {
 
@@ -42,11 +44,24 @@ struct Trial {
   std::function<float(size_t input, size_t position)> element{};
   double of_scale = 1e-5;  // The error allowed, as a share of the greatest finite result,
   double of_element = 0;   // plus this share of each result.
+  float greatest = std::numeric_limits<float>::max();  // As large as this counts as not finite.
 };
 
-// Runs the step on the CPU back end, for each instruction set that this machine has and on one
-// thread and several. Fails the test unless each gives the reference's results, the same to the
-// bit for any thread count, and writes nothing between them.
-void ExpectCpuMatchesReference(const Step& step, const Trial& trial = {});
+// The base of a suite that holds a back end's kernels against the reference's.
+class KernelTest : public BackendTest {
+ public:
+  static std::vector<std::string> Names();
+
+ protected:
+  // Fails the test unless each kernel for the step gives the reference's results and writes nothing
+  // between them. On the CPU those are one for each instruction set that this machine has, and the
+  // results are the same to the bit for any thread count. On a GPU they are all its ways, in
+  // float32 and, for a layer, at one of the lower precisions.
+  static void ExpectMatchesReference(const Step& step, const Trial& trial = {});
+};
 
 }  // namespace shapewright
+
+#define INSTANTIATE_FOR_KERNELS(suite)                                                           \
+  INSTANTIATE_TEST_SUITE_P(Kernels, suite, testing::ValuesIn(shapewright::KernelTest::Names()), \
+                           [](const auto& info) { return info.param; })

@@ -40,7 +40,10 @@ void ForEachOperation(const Check& check) {
   }
 }
 
-TEST(CpuMap, MatchesReferenceOnEveryPairOfSpecialValues) {
+class MapKernels : public KernelTest {};
+INSTANTIATE_FOR_KERNELS(MapKernels);
+
+TEST_P(MapKernels, MatchesReferenceOnEveryPairOfSpecialValues) {
   static constexpr float kValues[] = {0,  -0.0F, 1,     -1,     0.5F,  -2.5F,     2,         3,
                                       88, -87,   104,   -110,   1e-8F, -1e-20F,   1e-40F,    1e10F,
                                       20, 0.75F, 3e38F, -3e38F, kNaN,  kInfinity, -kInfinity};
@@ -49,25 +52,25 @@ TEST(CpuMap, MatchesReferenceOnEveryPairOfSpecialValues) {
     return kValues[(input == 0 ? position : position / kCount + input) % kCount];
   };
   ForEachOperation([&](ScalarOp op) {
-    ExpectCpuMatchesReference(OneOperation(op, kCount * kCount), {element, 0, 2e-6});
+    ExpectMatchesReference(OneOperation(op, kCount * kCount), {element, 0, 2e-6});
   });
 }
 
-TEST(CpuMap, KeepsRelativeAccuracyOverManyMagnitudes) {
+TEST_P(MapKernels, KeepsRelativeAccuracyOverManyMagnitudes) {
   ForEachOperation([](ScalarOp op) {
     Dice dice(1);
     const auto element = [&](size_t, size_t) {
       return std::ldexp(dice.Signed(), static_cast<int>(dice.Between(-10, 6)));
     };
-    ExpectCpuMatchesReference(OneOperation(op, 3001), {element, 0, 2e-6});
+    ExpectMatchesReference(OneOperation(op, 3001), {element, 0, 2e-6});
   });
 }
 
-TEST(CpuMap, RaisesPositiveBasesToFractionalPowers) {
+TEST_P(MapKernels, RaisesPositiveBasesToFractionalPowers) {
   const auto element = [](size_t input, size_t position) {
     return input == 0 ? 0.01F + 0.37F * static_cast<float>(position) : -0.75F;
   };
-  ExpectCpuMatchesReference(OneOperation(ScalarOp::kPower, 1003), {element, 0, 2e-6});
+  ExpectMatchesReference(OneOperation(ScalarOp::kPower, 1003), {element, 0, 2e-6});
 }
 
 Ints RandomShape(Dice& dice) {
@@ -97,7 +100,7 @@ Operand RandomOutput(Dice& dice, const Ints& shape) {
   return output;
 }
 
-TEST(CpuMap, MatchesReferenceOnAnyStrides) {
+TEST_P(MapKernels, MatchesReferenceOnAnyStrides) {
   using enum ScalarOp;
   const std::vector<MapTerm> terms = {Input(0),
                                       Input(1),
@@ -110,45 +113,52 @@ TEST(CpuMap, MatchesReferenceOnAnyStrides) {
   Dice dice(2);
   for (int round = 0; round < 80; ++round) {
     const Ints shape = RandomShape(dice);
-    ExpectCpuMatchesReference(
+    ExpectMatchesReference(
         {prim::Map{terms},
          {RandomView(dice, shape), RandomView(dice, shape), RandomView(dice, shape)},
          RandomOutput(dice, shape)});
   }
 }
 
-TEST(CpuMap, FillsWithALoneNumber) {
-  ExpectCpuMatchesReference({prim::Map{{Number(3)}}, {}, LaidOut({50, 70}, {}, 1)});
+TEST_P(MapKernels, FillsWithALoneNumber) {
+  ExpectMatchesReference({prim::Map{{Number(3)}}, {}, LaidOut({50, 70}, {}, 1)});
 }
 
-TEST(CpuCopy, MatchesReferenceOnAnyStrides) {
+class CopyKernels : public KernelTest {};
+INSTANTIATE_FOR_KERNELS(CopyKernels);
+
+TEST_P(CopyKernels, MatchesReferenceOnAnyStrides) {
   Dice dice(3);
   for (int round = 0; round < 120; ++round) {
     const Ints shape = RandomShape(dice);
-    ExpectCpuMatchesReference({prim::Copy{}, {RandomView(dice, shape)}, RandomOutput(dice, shape)},
+    ExpectMatchesReference({prim::Copy{}, {RandomView(dice, shape)}, RandomOutput(dice, shape)},
                               {.of_scale = 0});
   }
 }
 
-TEST(CpuCopy, TransposesImagesBothWays) {
+TEST_P(CopyKernels, TransposesImagesBothWays) {
   for (const Ints& shape : {Ints{1001, 3}, Ints{3, 1001}, Ints{403, 301}}) {
-    ExpectCpuMatchesReference({prim::Copy{}, {LaidOut(shape, {1, 0})}, LaidOut(shape)},
+    ExpectMatchesReference({prim::Copy{}, {LaidOut(shape, {1, 0})}, LaidOut(shape)},
                               {.of_scale = 0});
   }
 }
 
-void ExpectAllAlongAxisMatch(const Ints& shape, const Trial& trial) {
+class AlongAxisKernels : public KernelTest {
+ protected:
+ static void ExpectAllAlongAxisMatch(const Ints& shape, const Trial& trial) {
   for (const ReduceOp op : {ReduceOp::kSum, ReduceOp::kMax, ReduceOp::kMin}) {
-    ExpectCpuMatchesReference(
+    ExpectMatchesReference(
         {prim::Reduce{1, op}, {LaidOut(shape)}, LaidOut({shape[0], 1, shape[2]})}, trial);
   }
   for (const Primitive& primitive :
        {Primitive(prim::Softmax{1, false}), {prim::Softmax{1, true}}, {prim::Normalize{1, 1e-3}}}) {
-    ExpectCpuMatchesReference({primitive, {LaidOut(shape)}, LaidOut(shape)}, trial);
+    ExpectMatchesReference({primitive, {LaidOut(shape)}, LaidOut(shape)}, trial);
   }
 }
+};
+INSTANTIATE_FOR_KERNELS(AlongAxisKernels);
 
-TEST(CpuAlongAxis, MatchesReferenceAroundVectorEdges) {
+TEST_P(AlongAxisKernels, MatchesReferenceAroundVectorEdges) {
   for (const int64_t length : {1, 2, 7, 16, 33, 600}) {
     for (const auto& [outer, inner] :
          {std::pair{2, 1}, {19, 1}, {1, 3}, {2, 16}, {1, 37}, {35, 3}}) {
@@ -159,7 +169,7 @@ TEST(CpuAlongAxis, MatchesReferenceAroundVectorEdges) {
   ExpectAllAlongAxisMatch({3, 21, 700}, {});
 }
 
-TEST(CpuAlongAxis, TreatsNaNAndInfinityAsTheReferenceDoes) {
+TEST_P(AlongAxisKernels, TreatsNaNAndInfinityAsTheReferenceDoes) {
   for (const float special : {kNaN, kInfinity, -kInfinity}) {
     const auto element = [&](size_t, size_t position) {
       return position % 101 == 3 ? special : static_cast<float>(position % 13);
@@ -170,8 +180,8 @@ TEST(CpuAlongAxis, TreatsNaNAndInfinityAsTheReferenceDoes) {
 }
 
 // Adding in sequence would be wrong in the third digit.
-TEST(CpuAlongAxis, SumsLongLinesAccurately) {
-  ExpectCpuMatchesReference(
+TEST_P(AlongAxisKernels, SumsLongLinesAccurately) {
+  ExpectMatchesReference(
       {prim::Reduce{1, ReduceOp::kSum}, {LaidOut({1, 2'000'000, 1})}, LaidOut({1, 1, 1})},
       {[](size_t, size_t) { return 0.1F; }, 1e-6});
 }

@@ -39,30 +39,33 @@ Step MatMulStep(Dice& dice, const Ints& leading, int64_t rows, int64_t depth, in
   return step;
 }
 
-TEST(CpuMatMul, MatchesReferenceForEveryTileSize) {
+class MatMulKernels : public KernelTest {};
+INSTANTIATE_FOR_KERNELS(MatMulKernels);
+
+TEST_P(MatMulKernels, MatchesReferenceForEveryTileSize) {
   Dice dice(1);
   for (int64_t rows = 1; rows <= 13; ++rows) {
     for (const int64_t columns : {1, 3, 4, 8, 12, 15, 16, 17, 32, 33, 48, 64, 65, 130}) {
-      ExpectCpuMatchesReference(MatMulStep(dice, {}, rows, dice.Between(1, 35), columns));
+      ExpectMatchesReference(MatMulStep(dice, {}, rows, dice.Between(1, 35), columns));
     }
   }
 }
 
-TEST(CpuMatMul, MatchesReferenceOnBatchesAndBroadcasts) {
+TEST_P(MatMulKernels, MatchesReferenceOnBatchesAndBroadcasts) {
   Dice dice(2);
   for (int round = 0; round < 60; ++round) {
     Ints leading;
     while (leading.size() < 3 && dice.Between(0, 3) > 0) leading.push_back(dice.Between(1, 3));
-    ExpectCpuMatchesReference(
+    ExpectMatchesReference(
         MatMulStep(dice, leading, dice.Between(1, 9), dice.Between(1, 40), dice.Between(1, 40)));
   }
 }
 
-TEST(CpuMatMul, MatchesReferenceOnDeepAndLargeProducts) {
+TEST_P(MatMulKernels, MatchesReferenceOnDeepAndLargeProducts) {
   Dice dice(3);
   for (int round = 0; round < 6; ++round) {
-    ExpectCpuMatchesReference(MatMulStep(dice, {}, dice.Between(1, 3), 1301, 203));
-    ExpectCpuMatchesReference(MatMulStep(dice, {2}, 101, dice.OneOf({30, 700}), 21));
+    ExpectMatchesReference(MatMulStep(dice, {}, dice.Between(1, 3), 1301, 203));
+    ExpectMatchesReference(MatMulStep(dice, {2}, 101, dice.OneOf({30, 700}), 21));
   }
 }
 
@@ -80,14 +83,17 @@ Step RecurrenceStep(Dice& dice, Cell cell, int64_t batch, int64_t units, int64_t
   return step;
 }
 
-TEST(CpuRecurrence, MatchesReferenceForEveryCell) {
+class RecurrenceKernels : public KernelTest {};
+INSTANTIATE_FOR_KERNELS(RecurrenceKernels);
+
+TEST_P(RecurrenceKernels, MatchesReferenceForEveryCell) {
   Dice dice(4);
   const Trial trial{.of_scale = 1e-4};  // Each step magnifies the rounding of those before.
   for (const auto& [batch, units] : {std::pair{1, 1}, {3, 5}, {1, 16}, {7, 37}}) {
     for (const Cell cell : {Cell::kRelu, Cell::kTanh, Cell::kLstm, Cell::kGru}) {
-      ExpectCpuMatchesReference(RecurrenceStep(dice, cell, batch, units), trial);
+      ExpectMatchesReference(RecurrenceStep(dice, cell, batch, units), trial);
     }
-    ExpectCpuMatchesReference(RecurrenceStep(dice, Cell::kLstm, batch, units, 6), trial);
+    ExpectMatchesReference(RecurrenceStep(dice, Cell::kLstm, batch, units, 6), trial);
   }
 }
 

@@ -68,17 +68,20 @@ int64_t AroundVectorEdges(Dice& dice) {
   return std::max(1, dice.OneOf({0, 4, 8, 16, 32, 48, 64, 80}) + dice.OneOf({-1, 0, 0, 1}));
 }
 
-TEST(CpuConvolution, MatchesReferenceOnRandomWindows) {
+class ConvolutionKernels : public KernelTest {};
+INSTANTIATE_FOR_KERNELS(ConvolutionKernels);
+
+TEST_P(ConvolutionKernels, MatchesReferenceOnRandomWindows) {
   Dice dice(1);
   for (int round = 0; round < 120; ++round) {
     Layer layer{{dice.Between(1, 2), dice.Between(1, 9)}, AroundVectorEdges(dice), {}};
     layer.window = RandomWindow(dice, layer.data);
     layer.transposed = round % 4 == 0;
-    ExpectCpuMatchesReference(ConvolutionStep(dice, layer, dice.Flip()));
+    ExpectMatchesReference(ConvolutionStep(dice, layer, dice.Flip()));
   }
 }
 
-TEST(CpuConvolution, MatchesReferenceOnGroupsOfAnyWidth) {
+TEST_P(ConvolutionKernels, MatchesReferenceOnGroupsOfAnyWidth) {
   Dice dice(2);
   for (int round = 0; round < 80; ++round) {
     const int64_t groups = dice.OneOf({2, 3, 4, 8, 12});
@@ -88,22 +91,22 @@ TEST(CpuConvolution, MatchesReferenceOnGroupsOfAnyWidth) {
                 groups,
                 round % 4 == 0};
     layer.window = RandomWindow(dice, layer.data);
-    ExpectCpuMatchesReference(ConvolutionStep(dice, layer, dice.Flip()));
+    ExpectMatchesReference(ConvolutionStep(dice, layer, dice.Flip()));
   }
 }
 
-TEST(CpuConvolution, MatchesReferenceOnDepthwiseWindows) {
+TEST_P(ConvolutionKernels, MatchesReferenceOnDepthwiseWindows) {
   Dice dice(3);
   for (int round = 0; round < 80; ++round) {
     const int64_t channels = AroundVectorEdges(dice);
     Layer layer{{dice.Between(1, 2), channels}, channels, {}, channels, round % 4 == 0};
     layer.window = RandomWindow(dice, layer.data);
-    ExpectCpuMatchesReference(ConvolutionStep(dice, layer, dice.Flip()));
+    ExpectMatchesReference(ConvolutionStep(dice, layer, dice.Flip()));
   }
 }
 
 // Deep enough for several chunks, or large enough for several blocks and threads.
-TEST(CpuConvolution, MatchesReferenceOnLargeLayers) {
+TEST_P(ConvolutionKernels, MatchesReferenceOnLargeLayers) {
   const Layer layers[] = {
       {{1, 3, 41, 37}, 32, Square(7, 2, 3)},         {{1, 700, 5, 5}, 70, Square(1, 1, 0)},
       {{2, 24, 19, 21}, 130, Square(1, 2, 0)},       {{1, 150, 9, 9}, 33, Square(3, 2, 1)},
@@ -112,11 +115,11 @@ TEST(CpuConvolution, MatchesReferenceOnLargeLayers) {
       {{1, 90, 6, 5}, 20, Square(4, 2, 1), 1, true},
   };
   Dice dice(4);
-  for (const Layer& layer : layers) ExpectCpuMatchesReference(ConvolutionStep(dice, layer));
+  for (const Layer& layer : layers) ExpectMatchesReference(ConvolutionStep(dice, layer));
 }
 
 // These are wide enough for Winograd's form: with patches of 2 when small, and else of 4.
-TEST(CpuConvolution, MatchesReferenceOnWide3x3Layers) {
+TEST_P(ConvolutionKernels, MatchesReferenceOnWide3x3Layers) {
   Dice dice(5);
   for (int round = 0; round < 24; ++round) {
     const int64_t side = round < 12 ? dice.Between(3, 8) : dice.Between(9, 20);
@@ -127,10 +130,10 @@ TEST(CpuConvolution, MatchesReferenceOnWide3x3Layers) {
       axis.pad_before = dice.Between(0, 2);
       axis.pad_after = dice.Between(0, 2);
     }
-    ExpectCpuMatchesReference(ConvolutionStep(dice, layer));
+    ExpectMatchesReference(ConvolutionStep(dice, layer));
   }
-  ExpectCpuMatchesReference(ConvolutionStep(dice, {{1, 32, 53, 50}, 32, Square(3, 1, 1)}));
-  ExpectCpuMatchesReference(ConvolutionStep(dice, {{1, 65, 6, 5}, 67, Square(3, 1, 1)}));
+  ExpectMatchesReference(ConvolutionStep(dice, {{1, 32, 53, 50}, 32, Square(3, 1, 1)}));
+  ExpectMatchesReference(ConvolutionStep(dice, {{1, 65, 6, 5}, 67, Square(3, 1, 1)}));
 }
 
 // What the back end makes of a layer's weights.
@@ -174,12 +177,12 @@ TEST(CpuConvolution, PacksAlikeAtOtherBatchAndImageSizes) {
   }
 }
 
-TEST(CpuConvolution, PassesNaNThroughRelu) {
+TEST_P(ConvolutionKernels, PassesNaNThroughRelu) {
   Step step{prim::Convolution{
                 Square(1, 1, 0), 1, false, {.activation = Epilogue::Activation::kClip, .low = 0}},
             {ChannelsLast({1, 2, 3, 3}), LaidOut({20, 2, 1, 1})},
             ChannelsLast({1, 20, 3, 3})};
-  ExpectCpuMatchesReference(step, {[](size_t input, size_t position) {
+  ExpectMatchesReference(step, {[](size_t input, size_t position) {
                               return input == 0 && position == 5
                                          ? std::numeric_limits<float>::quiet_NaN()
                                          : static_cast<float>(position % 5) - 2;
@@ -197,31 +200,34 @@ Step PoolStep(Dice& dice, const Ints& data, const Window& window, PoolOp op) {
           ChannelsLast(output, dice.OneOf({0, 3}))};
 }
 
-TEST(CpuPool, MatchesReferenceOnRandomWindows) {
+class PoolKernels : public KernelTest {};
+INSTANTIATE_FOR_KERNELS(PoolKernels);
+
+TEST_P(PoolKernels, MatchesReferenceOnRandomWindows) {
   using enum PoolOp;
   Dice dice(6);
   for (int round = 0; round < 160; ++round) {
     Ints data{dice.Between(1, 2), AroundVectorEdges(dice)};
     const Window window = RandomWindow(dice, data);
-    ExpectCpuMatchesReference(
+    ExpectMatchesReference(
         PoolStep(dice, data, window, dice.OneOf({kMax, kSum, kMean, kMeanWithPadding})));
   }
 }
 
-TEST(CpuPool, MatchesReferenceOnLargeLayers) {
+TEST_P(PoolKernels, MatchesReferenceOnLargeLayers) {
   Dice dice(7);
-  ExpectCpuMatchesReference(PoolStep(dice, {1, 70, 45, 47}, Square(3, 2, 1), PoolOp::kMax));
-  ExpectCpuMatchesReference(PoolStep(dice, {1, 600, 24, 24}, Square(24, 1, 0), PoolOp::kMean));
+  ExpectMatchesReference(PoolStep(dice, {1, 70, 45, 47}, Square(3, 2, 1), PoolOp::kMax));
+  ExpectMatchesReference(PoolStep(dice, {1, 600, 24, 24}, Square(24, 1, 0), PoolOp::kMean));
 }
 
-TEST(CpuPool, AcceptsWindowsTooLargeToList) {
+TEST_P(PoolKernels, AcceptsWindowsTooLargeToList) {
   Dice dice(9);
-  ExpectCpuMatchesReference(PoolStep(dice, {1, 1, 1300}, {{1300, 1, 1, 650, 650}}, PoolOp::kMean));
+  ExpectMatchesReference(PoolStep(dice, {1, 1, 1300}, {{1300, 1, 1, 650, 650}}, PoolOp::kMean));
 }
 
-TEST(CpuPool, PassesOnNaN) {
+TEST_P(PoolKernels, PassesOnNaN) {
   Dice dice(8);
-  ExpectCpuMatchesReference(PoolStep(dice, {1, 5, 6, 6}, Square(2, 2, 0), PoolOp::kMax),
+  ExpectMatchesReference(PoolStep(dice, {1, 5, 6, 6}, Square(2, 2, 0), PoolOp::kMax),
                             {[](size_t, size_t position) {
                               return position % 7 == 0 ? std::numeric_limits<float>::quiet_NaN()
                                                        : static_cast<float>(position % 11);
