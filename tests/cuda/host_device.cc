@@ -23,6 +23,23 @@
 namespace shapewright::cuda {
 namespace {
 
+// One thread plays each lane, and their shares are combined in pairs, as on a GPU.
+struct PlayedGroup : LoneGroup {
+  template <class T>
+  T Reduce(int64_t count, T identity, auto load, auto combine) const {
+    std::array<T, kBlock> shares;
+    for (int lane = 0; lane < lanes; ++lane) {
+      shares[lane] = FoldLane(lane, lanes, count, identity, load, combine);
+    }
+    for (int half = lanes / 2; half > 0; half /= 2) {
+      for (int lane = 0; lane < half; ++lane) shares[lane] = combine(shares[lane + half], shares[lane]);
+    }
+    return shares[0];
+  }
+
+  int lanes;
+};
+
 template <class Body>
 struct SerialBlock {
   void Each(auto visit) {
@@ -50,7 +67,7 @@ void RunBody(const BodyLaunch& launch) {
       block.is_reversed = item % 2 == 0;
       body(item, block);
     } else if constexpr (TakesGroup<Body>) {
-      const SerialGroup group = {launch.lanes};
+      const PlayedGroup group = {{}, launch.lanes};
       body(item, group);
     } else {
       body(item);

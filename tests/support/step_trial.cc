@@ -181,7 +181,7 @@ Epilogue AddRandomEpilogue(Dice& dice, Step& step, int64_t channels, const Opera
   if (epilogue.activation == kLeaky) epilogue.slopes = add(LaidOut({channels}));
   if (epilogue.activation == kClip) {
     epilogue.low = dice.Flip() ? 0 : -0.5;
-    if (dice.Flip()) epilogue.high = 1;
+    if (dice.Flip()) epilogue.high = 6;
   }
   return epilogue;
 }

@@ -59,8 +59,8 @@ SHAPEWRIGHT_HOST_DEVICE T FoldLane(int lane, int lanes, int64_t count, T total, 
   return total;
 }
 
-// A group that one thread plays, lane after lane.
-struct SerialGroup {
+// A group of one thread.
+struct LoneGroup {
   template <class Visit>
   SHAPEWRIGHT_HOST_DEVICE void ForEach(int64_t count, Visit visit) const {
     for (int64_t i = 0; i < count; ++i) visit(i);
@@ -68,11 +68,7 @@ struct SerialGroup {
 
   template <class T, class Load, class Combine>
   SHAPEWRIGHT_HOST_DEVICE T Reduce(int64_t count, T identity, Load load, Combine combine) const {
-    T total = FoldLane(0, lanes, count, identity, load, combine);
-    for (int lane = lanes - 1; lane > 0; --lane) {
-      total = combine(FoldLane(lane, lanes, count, identity, load, combine), total);
-    }
-    return total;
+    return FoldLane(0, 1, count, identity, load, combine);
   }
 
   template <class Load, class Store>
@@ -80,8 +76,6 @@ struct SerialGroup {
     decltype(load(0)) total = 0;
     for (int64_t i = 0; i < count; ++i) store(i, total += load(i));
   }
-
-  int lanes;
 };
 
 }  // namespace shapewright::cuda

@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(kBlock)
   if constexpr (!TakesGroup<Body>) {
     run(1);
   } else if (lanes == 1) {
-    run(1, SerialGroup{1});
+    run(1, LoneGroup());
   } else if (lanes == kWarp) {
     run(kWarp, Group<kWarp>());
   } else {
