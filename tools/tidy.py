@@ -12,15 +12,18 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CLANG_TIDY = Path(sys.executable).with_name("clang-tidy")
+CLANG = CLANG_TIDY.with_name("clang++-22")
 CACHE = Path.home() / ".cache" / "shapewright"
 PASSED = CACHE / "tidy"
 FOLDERS = ("core", "kernels", "native", "tests", "wasm")
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+PRECOMPILED = re.compile(r"\S+/cmake_pch\.hxx(?=\s)")
 
 
 @functools.cache
@@ -36,7 +39,7 @@ def with_includes(source: Path) -> list[Path]:
 
 
 def flags_of(command: str) -> list[str]:
-    """What clang-tidy needs of a compile command, which leaves out the precompiled header."""
+    """What clang-tidy needs of a compile command, but for the precompiled header."""
     compiler, *arguments = shlex.split(command)
     flags = [flag for flag in arguments if flag.startswith(("-D", "-I", "-m", "-std="))]
     for position, flag in enumerate(arguments):
@@ -53,20 +56,35 @@ def flags_of(command: str) -> list[str]:
     return flags
 
 
-def check(source: Path, flags: list[str]) -> bool:
-    digest = hashlib.sha256(" ".join(flags).replace(str(ROOT), "").encode())
+def stamp_of(source: Path, command: str) -> Path:
+    digest = hashlib.sha256(" ".join(flags_of(command)).replace(str(ROOT), "").encode())
     for path in [
         ROOT / ".clang-tidy",
         ROOT / "tools/environments/lint.yml",
         *with_includes(source),
     ]:
         digest.update(path.read_bytes())
-    stamp = PASSED / digest.hexdigest()
-    if stamp.exists():
-        return True
-    done = subprocess.run(
-        [CLANG_TIDY, "--quiet", source, "--", *flags], capture_output=True, text=True, check=False
-    )
+    return PASSED / digest.hexdigest()
+
+
+@functools.cache
+def precompile(header: str, flags: tuple[str, ...], folder: str) -> str:
+    """Parsing library headers is most of clang-tidy's time, and it cannot read the build's copy."""
+    output = f"{folder}/{hash((header, flags)):x}.pch"
+    options = ["-xc++-header", "-fpch-instantiate-templates", "-w"]
+    subprocess.run([CLANG, *options, *flags, header, "-o", output], check=True)
+    return output
+
+
+def tidy_command(source: Path, command: str, folder: str) -> list[str]:
+    flags = flags_of(command)
+    if header := PRECOMPILED.search(command):
+        flags += ["-include-pch", precompile(header[0], tuple(flags), folder)]
+    return [str(CLANG_TIDY), "--quiet", str(source), "--", *flags]
+
+
+def check(command: list[str], stamp: Path) -> bool:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode == 0:
         stamp.touch()
     else:
@@ -75,17 +93,22 @@ def check(source: Path, flags: list[str]) -> bool:
 
 
 def main(build_folders: list[str]) -> int:
-    flags: dict[Path, list[str]] = {}
+    commands: dict[Path, str] = {}
     for folder in build_folders:
         for entry in json.loads(Path(folder, "compile_commands.json").read_text()):
             source = Path(entry["file"])
             if any(source.is_relative_to(ROOT / name) for name in FOLDERS):
-                flags.setdefault(source, flags_of(entry["command"]))
+                commands.setdefault(source, entry["command"])
     PASSED.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = list(pool.map(check, flags, flags.values())).count(False)
-    print(f"clang-tidy: {len(flags) - failures} of {len(flags)} files are clean")
-    return 1 if failures or not flags else 0
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        checks = [
+            pool.submit(check, tidy_command(source, command, scratch), stamp)
+            for source, command in commands.items()
+            if not (stamp := stamp_of(source, command)).exists()
+        ]
+    failures = [done.result() for done in checks].count(False)
+    print(f"clang-tidy: {len(commands) - failures} of {len(commands)} files are clean")
+    return 1 if failures or not commands else 0
 
 
 if __name__ == "__main__":

@@ -121,7 +121,7 @@ TEST(ScriptLimits, StopWhatWouldNotEnd) {
       {"a = b = ()\nfor _ in range(99): a, b = (a, a), (b, b)\na == b", "steps"},
       {"a = ()\nfor _ in range(99): a = (a, a)\nprint(a)", "steps"},
       {"x = mx.sym.var('x', shape=(1,))\nwhile True:\n  x = x + 1\n  x.shape", "steps"},
-      {"x = []\nwhile True: x.append([])", "memory"},
+      {"x = []\nwhile True: x.append([[], [], []])", "memory"},
       {"x = mx.sym.var('x')\nwhile True: x = x + 1", "memory"},
       {"mx.nd.zeros((1000, 1000, 100))", "memory"},
       {"'a' * 10 ** 12", "a string may hold"},
