@@ -1,7 +1,7 @@
 # Each target installs the tools that it needs under build/env, from tools/environments.
 
 .PHONY: demo native wasm npm site play dist lint format check-release chromium \
-        bench bench-solver bench-cpu bench-browser \
+        cuda cuda-module gpu-bundle bench bench-solver bench-cpu bench-browser bench-cuda \
         test test-native test-wasm test-js test-browser
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -10,6 +10,7 @@ CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(
 ENV := build/env
 NATIVE_TOOLS := $(ENV)/native/installed.yml
 WASM_TOOLS := $(ENV)/wasm/installed.yml $(ENV)/binaryen/installed.yml
+CUDA_TOOLS := $(ENV)/cuda/installed.yml
 LINT_TOOLS := $(ENV)/lint/installed.yml
 ORACLE := $(ENV)/oracle/installed.yml
 NODE_PACKAGES := node_modules/.package-lock.json
@@ -21,7 +22,7 @@ WITH_NODE := PATH="$(CURDIR)/node_modules/.bin:$(CURDIR)/$(ENV)/wasm/bin:$$PATH"
 CLI := build/bin/shapewright
 SHARED := ../shared
 HAS_MXNET := $(filter x86_64,$(shell uname -m))
-CPP_FILES = $(shell find cmake core kernels native tests wasm -name '*.cc' -o -name '*.h')
+CPP_FILES = $(shell find cmake core kernels native tests wasm -name '*.cc' -o -name '*.cu' -o -name '*.h')
 
 export SHAPEWRIGHT := $(CURDIR)/$(CLI)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -60,6 +61,15 @@ dist: npm
 	mkdir -p build/dist
 	$(WITH_NODE) npm pack --loglevel warn ./build/npm --pack-destination build/dist
 
+cuda-module: native build/cuda/build.ninja
+	$(CMAKE) --build --preset cuda
+
+gpu-bundle: cuda-module
+	$(CMAKE) --build --preset native --target shapewright_tests
+	tools/pack-gpu-bundle.sh
+
+build/cuda/build.ninja: $(CUDA_TOOLS)
+
 build/wasm/build.ninja: CMakePresets.json $(WASM_TOOLS) | /usr/src/googletest
 	$(ENV)/wasm/bin/cmake --preset wasm
 	touch $@
@@ -93,6 +103,14 @@ test-js: dist
 test-browser: site chromium $(ORACLE)
 	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
 
+cuda: gpu-bundle $(LINT_TOOLS) $(ORACLE)
+	seq 0 $$((CMAKE_BUILD_PARALLEL_LEVEL - 1)) | xargs -P 0 -I SHARD env GTEST_SHARD_INDEX=SHARD \
+	  GTEST_TOTAL_SHARDS=$(CMAKE_BUILD_PARALLEL_LEVEL) \
+	  SHAPEWRIGHT_HOST_COMPILER="$(CURDIR)/$(ENV)/native/bin/clang++" \
+	  build/bin/shapewright_tests --gtest_brief=1 --gtest_filter='*cuda:*cuda_on_host'
+	$(PYTHON) -m pytest -q -rs tests/cli/test_cuda.py
+	$(ENV)/lint/bin/python tools/tidy.py build/native build/cuda
+
 bench: bench-solver bench-cpu bench-browser
 
 bench-solver: native $(ORACLE)
@@ -106,6 +124,9 @@ bench-cpu: native $(ORACLE)
 
 bench-browser: npm chromium
 	$(WITH_NODE) node tests/browser/bench.js
+
+bench-cuda: gpu-bundle
+	build/gpu-bundle/check-gpu.sh build/gpu-report.md benchmark
 
 check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	$(CMAKE) --build --preset sanitize

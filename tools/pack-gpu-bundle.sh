@@ -7,7 +7,7 @@ rm -rf $bundle
 mkdir -p $bundle/{bin,lib} build/dist
 cp build/bin/{shapewright,shapewright_tests} $bundle/bin
 cp build/lib/shapewright/libshapewright_cuda.so $bundle/lib
-ldd $bundle/bin/* | awk '$3 ~ "/build/env/native/" { print $3 }' | sort -u | xargs cp -t $bundle/lib
+ldd $bundle/bin/* | awk '$3 ~ "/build/env/native/" { print $3 }' | xargs -n 1 realpath -s | sort -u | xargs cp -t $bundle/lib
 strip $bundle/{bin,lib}/*
 cp -r --parents examples tests/script/transcripts tests/bench/{networks,against_pytorch.py,pytorch_peer.py} $bundle
 cp tools/check-gpu.sh $bundle

@@ -97,7 +97,8 @@ def main(build_folders: list[str]) -> int:
     for folder in build_folders:
         for entry in json.loads(Path(folder, "compile_commands.json").read_text()):
             source = Path(entry["file"])
-            if any(source.is_relative_to(ROOT / name) for name in FOLDERS):
+            is_ours = any(source.is_relative_to(ROOT / name) for name in FOLDERS)
+            if is_ours and source.suffix == ".cc":
                 commands.setdefault(source, entry["command"])
     PASSED.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:

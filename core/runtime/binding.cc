@@ -33,7 +33,10 @@ class SharingPacker final : public Packer {
 }  // namespace
 
 Binding::Binding(std::shared_ptr<BindContext> context, Plan plan, BoundVariables variables)
-    : context_(std::move(context)), plan_(std::move(plan)), variables_(std::move(variables)), input_buffers_(variables_.inputs.size()) {
+    : context_(std::move(context)),
+      plan_(std::move(plan)),
+      variables_(std::move(variables)),
+      input_buffers_(variables_.inputs.size()) {
   context_->backend->Adapt(plan_);
   std::map<std::string_view, size_t> positions;
   for (const TensorInfo& input : variables_.inputs) positions.emplace(input.name, positions.size());

@@ -158,7 +158,9 @@ const TensorMap& Executor::drawn_weights() const {
   return state_->binding->variables().drawn_weights;
 }
 const TensorMap& Executor::drawn_inputs() const { return state_->drawn_inputs; }
-size_t Executor::arena_bytes() const { return static_cast<size_t>(state_->binding->plan().arena_bytes); }
+size_t Executor::arena_bytes() const {
+  return static_cast<size_t>(state_->binding->plan().arena_bytes);
+}
 Runner& Executor::runner() { return *state_->runner; }
 
 }  // namespace shapewright

@@ -58,8 +58,8 @@ void AddReduction(Recipe& recipe, ReduceOp op, int lanes) {
     const Place output =
         parts == 1 ? recipe.Output().place : recipe.Scratch(count * parts * int64_t{sizeof(T)});
     const auto body = [=](const Addresses& at) {
-      return ReduceLines<T>{at(input), at(output), lines, Divisor::Of(parts),
-                            chunk,     op,         IdentityOf<T>(op)};
+      return ReduceLines<T>{at(input), at(output),       lines, Divisor::Of(parts), chunk,
+                            op,        IdentityOf<T>(op)};
     };
     recipe.Launch(count * parts, body, lanes);
     input = output;

@@ -19,7 +19,8 @@ bool IsPointwise(const Layer& layer) {
 }
 
 View OneBatch(const View& matrix) {
-  return {matrix.place, matrix.dtype, {1, matrix.shape[0], matrix.shape[1]}, {0, matrix.strides[0], 1}};
+  return {
+      matrix.place, matrix.dtype, {1, matrix.shape[0], matrix.shape[1]}, {0, matrix.strides[0], 1}};
 }
 
 bool AddLibraryCall(Recipe& recipe, const Layer& layer, const Ending& ending, int rank) {
@@ -97,7 +98,8 @@ void AddProductWays(Ways& ways, const Layer& layer) {
       return multiplier.write(recipe, {OneBatch(Patches(recipe, layer)),
                                        layer.Weights(recipe, filters_first), layer.ending});
     };
-    ways.push_back({(is_pointwise ? "" : "patches, ") + multiplier.name, write, multiplier.is_last_resort});
+    ways.push_back(
+        {(is_pointwise ? "" : "patches, ") + multiplier.name, write, multiplier.is_last_resort});
   }
 }
 
@@ -186,8 +188,9 @@ Ways WaysOf(const prim::Convolution& convolution, const Step& step, const Target
     if (is_product && !IsPointwise(layer)) AddProductWays(ways, layer);
   }
   constexpr int64_t kFewTerms = 128;  // As in narrow groups, which libraries are slow at.
-  ways.push_back(Always("loops", [=](Recipe& recipe) { AddPlainLoops(recipe, layer); },
-                        convolution.groups == 1 || layer.depth > kFewTerms));
+  ways.push_back(Always(
+      "loops", [=](Recipe& recipe) { AddPlainLoops(recipe, layer); },
+      convolution.groups == 1 || layer.depth > kFewTerms));
   return ways;
 }
 

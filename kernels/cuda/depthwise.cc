@@ -24,12 +24,12 @@ Way InRuns(const Layer& layer) {
     const Plane& plane = *layer.plane;
     const int64_t packs = layer.filters / 4;
     const int64_t runs = DivideUp(plane.output_height.count, kRun);
-    recipe.Launch(layer.data.shape[0] * runs * plane.output_width.count * packs,
-                  [=](const Addresses& at) {
-                    return ConvolveDepthwise3x3<Stored, kStride, kRun>{
-                        at(layer.data.place), at(weight),        plane, layer.ending.Resolve<Stored>(at),
-                        Divisor::Of(packs),   Divisor::Of(runs)};
-                  });
+    recipe.Launch(
+        layer.data.shape[0] * runs * plane.output_width.count * packs, [=](const Addresses& at) {
+          return ConvolveDepthwise3x3<Stored, kStride, kRun>{
+              at(layer.data.place), at(weight),       plane, layer.ending.Resolve<Stored>(at),
+              Divisor::Of(packs),   Divisor::Of(runs)};
+        });
   });
 }
 

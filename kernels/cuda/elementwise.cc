@@ -66,7 +66,8 @@ class Generator {
   std::string Load(size_t operand, std::string_view shift = "0") const {
     const View& view = operands_[operand];
     const bool is_packed = width_ == 1 || view.HasPacksOf(width_);
-    const char* const run = is_packed ? "Packed" : (view.strides.back() == 0 ? "Repeated" : "Spaced");
+    const char* const run =
+        is_packed ? "Packed" : (view.strides.back() == 0 ? "Repeated" : "Spaced");
     return fmt::format("at.Load<{}, Run::k{}>({}, {})", TypeOf(view.dtype), run, operand, shift);
   }
 
@@ -90,8 +91,8 @@ SHAPEWRIGHT_KERNEL({})
 )",
                                            width_, rank(), statements, words_.size());
     assert(words_.size() <= kMostWords);
-    recipe.Add([kernel = recipe.target.device->Compile(source), words = words_,
-                places = places_](Device& device, const Addresses& at) {
+    recipe.Add([kernel = recipe.target.device->Compile(source), words = words_, places = places_](
+                   Device& device, const Addresses& at) {
       std::array<int64_t, kMostWords> filled;
       std::ranges::copy(words, filled.begin());
       for (const auto& [word, place] : places) {
@@ -106,7 +107,8 @@ SHAPEWRIGHT_KERNEL({})
 
   void JoinAxes() {
     Step step;
-    for (const View& view : operands_) step.inputs.push_back({view.dtype, view.shape, view.strides});
+    for (const View& view : operands_)
+      step.inputs.push_back({view.dtype, view.shape, view.strides});
     step.output = step.inputs[0];
     MergeAxes(step);
     for (size_t i = 0; i < operands_.size(); ++i) {
@@ -157,7 +159,8 @@ void AddMap(Recipe& recipe, const std::vector<MapTerm>& terms, std::vector<View>
     }
     text += ");\n";
   }
-  generator.Launch(recipe, text + fmt::format("y.at[i] = Convert<Y>(t{});\n}}\n", terms.size() - 1));
+  generator.Launch(recipe,
+                   text + fmt::format("y.at[i] = Convert<Y>(t{});\n}}\n", terms.size() - 1));
 }
 
 void AddGather(Recipe& recipe, const prim::Gather& gather) {
@@ -187,9 +190,9 @@ void AddCopy(Recipe& recipe, const View& from, const View& to) {
   const bool converts = from.dtype != to.dtype;
   Generator generator({converts ? to : AsBits(to), converts ? from : AsBits(from)}, true);
   const std::string load = generator.Load(1);
-  generator.Launch(recipe,
-                   converts ? fmt::format("const auto y = ConvertAll<{}>({});\n", TypeOf(to.dtype), load)
-                            : fmt::format("const auto y = {};\n", load));
+  generator.Launch(
+      recipe, converts ? fmt::format("const auto y = ConvertAll<{}>({});\n", TypeOf(to.dtype), load)
+                       : fmt::format("const auto y = {};\n", load));
 }
 
 void AddFill(Recipe& recipe, Scalar number, const View& to) {

@@ -93,20 +93,21 @@ std::optional<GemmProblem> DescribeProduct(const Product& product, bool allows_t
   if (!a || !b || ending.slopes || (ending.clips && !is_relu)) return std::nullopt;
   if (ending.bias.alignment < kVectorBytes) return std::nullopt;
   const int64_t batches = left.shape[0];
-  return GemmProblem{.input_type = left.dtype,
-                     .output_type = ending.output.dtype,
-                     .allows_tf32 = allows_tf32,
-                     .m = right.shape[2],
-                     .n = left.shape[1],
-                     .k = left.shape[2],
-                     .batches = batches,
-                     .a = *a,
-                     .b = *b,
-                     .c = ResultsOf(ending.residual.place ? ending.residual : ending.output, batches),
-                     .d = ResultsOf(ending.output, batches),
-                     .adds_c = static_cast<bool>(ending.residual.place),
-                     .adds_bias = static_cast<bool>(ending.bias),
-                     .relu = ending.clips};
+  return GemmProblem{
+      .input_type = left.dtype,
+      .output_type = ending.output.dtype,
+      .allows_tf32 = allows_tf32,
+      .m = right.shape[2],
+      .n = left.shape[1],
+      .k = left.shape[2],
+      .batches = batches,
+      .a = *a,
+      .b = *b,
+      .c = ResultsOf(ending.residual.place ? ending.residual : ending.output, batches),
+      .d = ResultsOf(ending.output, batches),
+      .adds_c = static_cast<bool>(ending.residual.place),
+      .adds_bias = static_cast<bool>(ending.bias),
+      .relu = ending.clips};
 }
 
 bool SuitsLibrary(const GemmProblem& p) {
@@ -119,7 +120,8 @@ std::optional<ConvolutionProblem> DescribeConvolution(const prim::Convolution& c
                                                       const View& data, const View& weight,
                                                       const Ints& output_shape,
                                                       const Ending& ending, bool allows_tf32) {
-  if (!IsFloat(data.dtype) || ending.slopes || (ending.clips && ending.low != 0)) return std::nullopt;
+  if (!IsFloat(data.dtype) || ending.slopes || (ending.clips && ending.low != 0))
+    return std::nullopt;
   if (convolution.transposed && !ending.is_bare()) return std::nullopt;
   const auto like_output = [&](const View& rows) {
     return ChannelsLast(output_shape, rows.strides[0], rows.place);
@@ -172,7 +174,8 @@ std::optional<PoolProblem> DescribePool(const prim::Pool& pool, const View& data
   return problem;
 }
 
-std::optional<LineProblem> DescribeLines(LineProblem::Kind kind, const View& lines, double epsilon) {
+std::optional<LineProblem> DescribeLines(LineProblem::Kind kind, const View& lines,
+                                         double epsilon) {
   if (lines.dtype != DType::kFloat32 || lines.size() > kMostForLibraries) return std::nullopt;
   Ints shape = lines.shape;
   if (kind == LineProblem::Kind::kNormalize) {
@@ -193,9 +196,14 @@ Windows WindowsOf(const Window& window, const View& data, const Ints& output_sha
   std::ranges::fill(windows.axes, SlidingAxis{1, 0, one, one, 1, 1, 0, 0});
   for (size_t i = 0; i < window.size(); ++i) {
     const auto& [size, stride, dilation, before, after] = window[i];
-    windows.axes[kSpatialAxes - window.size() + i] = {
-        data.shape[i + 2], data.strides[i + 2], Divisor::Of(output_shape[i + 2]),
-        Divisor::Of(size.value()), stride, dilation, before.value(), after.value()};
+    windows.axes[kSpatialAxes - window.size() + i] = {data.shape[i + 2],
+                                                      data.strides[i + 2],
+                                                      Divisor::Of(output_shape[i + 2]),
+                                                      Divisor::Of(size.value()),
+                                                      stride,
+                                                      dilation,
+                                                      before.value(),
+                                                      after.value()};
   }
   return windows;
 }
@@ -217,10 +225,18 @@ std::optional<Plane> PlaneOf(const Windows& windows, int64_t images) {
   const int64_t outputs = images * down.outputs.count * across.outputs.count;
   if (reach > 2 * kMostForInts || outputs > kMostForInts) return std::nullopt;
   const auto small = [](int64_t number) { return static_cast<int>(number); };
-  return Plane{small(down.inputs),     small(across.inputs),     small(across.spacing),
-               small(windows.image_spacing), small(down.stride), small(across.stride),
-               small(down.dilation),   small(across.dilation),   small(down.pad_before),
-               small(across.pad_before), across.size,            down.outputs,
+  return Plane{small(down.inputs),
+               small(across.inputs),
+               small(across.spacing),
+               small(windows.image_spacing),
+               small(down.stride),
+               small(across.stride),
+               small(down.dilation),
+               small(across.dilation),
+               small(down.pad_before),
+               small(across.pad_before),
+               across.size,
+               down.outputs,
                across.outputs};
 }
 

@@ -47,7 +47,8 @@ Product ProductOf(Recipe& recipe, const Epilogue& epilogue, bool packs_right) {
   const auto [batches, rows, depth, columns] = SizeOfProduct(recipe.step);
   View right = recipe.Input(1);
   const size_t rank = right.shape.size();
-  if (batches == 1) right = {right.place, right.dtype, right.shape.slice(rank - 2), right.strides.slice(rank - 2)};
+  if (batches == 1)
+    right = {right.place, right.dtype, right.shape.slice(rank - 2), right.strides.slice(rank - 2)};
   return {AsMatrices(recipe, recipe.Input(0), {batches, rows, depth}, false),
           AsMatrices(recipe, right, {batches, depth, columns}, packs_right),
           Ending::Of(recipe, epilogue, rank - 1)};
@@ -63,8 +64,8 @@ Ways WaysOf(const prim::MatMul& matmul, const Step& step, const Target& target) 
       const auto write = [=, &matmul](Recipe& recipe) {
         return multiplier.write(recipe, ProductOf(recipe, matmul.epilogue, packs_right));
       };
-      ways.push_back({(packs_right ? "packed, " : "") + multiplier.name, write,
-                      multiplier.is_last_resort});
+      ways.push_back(
+          {(packs_right ? "packed, " : "") + multiplier.name, write, multiplier.is_last_resort});
     }
   };
   add(GeneralMultipliers(size, kRanks), false);

@@ -10,14 +10,16 @@ namespace shapewright::cuda {
 namespace {
 
 bool IsProduct(const Step& step) {
-  return Is<prim::Convolution, prim::MatMul>(step.primitive) && step.output.dtype == DType::kFloat32;
+  return Is<prim::Convolution, prim::MatMul>(step.primitive) &&
+         step.output.dtype == DType::kFloat32;
 }
 
 // Whether its results are no more exact than its input, or need be no more exact than its output.
 bool OnlyPassesOn(const Step& step) { return Is<prim::Pool, prim::Copy>(step.primitive); }
 
 // The buffers that lose nothing more by being narrow: those that only products write, or that only
-// products read. So indices and other exact numbers, which MXNet keeps in float32, stay as they are.
+// products read. So indices and other exact numbers, which MXNet keeps in float32, stay as they
+// are.
 std::vector<bool> FindNarrowBuffers(const Plan& plan) {
   const size_t count = plan.buffers.size();
   std::vector<bool> may_be(count);
@@ -71,8 +73,12 @@ class Narrower {
  private:
   // New memory for the view's elements, in `order`.
   Operand Twin(const Operand& view, DType dtype, const Ints& order, bool is_constant) {
-    Operand twin = {dtype, view.shape, DenseStrides(view.shape, order),
-                    static_cast<BufferId>(plan_.buffers.size()), 0, is_constant};
+    Operand twin = {dtype,
+                    view.shape,
+                    DenseStrides(view.shape, order),
+                    static_cast<BufferId>(plan_.buffers.size()),
+                    0,
+                    is_constant};
     plan_.buffers.push_back({.kind = is_constant ? Buffer::Kind::kFolded : Buffer::Kind::kArena,
                              .bytes = ByteSize(dtype, view.shape)});
     return twin;

@@ -22,9 +22,13 @@ void LaunchWindows(Recipe& recipe, const prim::Pool& pool) {
   const View output = PixelsOf(recipe.Output());
   const Windows windows = WindowsOf(pool.window, data, recipe.step.output.shape);
   recipe.Launch(output.size() / kWidth, [=, op = pool.op](const Addresses& at) {
-    return PoolWindows<Stored, kWidth, kSide>{
-        at(data.place), at(output.place),     output.strides[0],
-        windows,        Divisor::Of(output.shape[1] / kWidth), op, IdentityOf<Stored>(op)};
+    return PoolWindows<Stored, kWidth, kSide>{at(data.place),
+                                              at(output.place),
+                                              output.strides[0],
+                                              windows,
+                                              Divisor::Of(output.shape[1] / kWidth),
+                                              op,
+                                              IdentityOf<Stored>(op)};
   });
 }
 
@@ -33,7 +37,8 @@ void AddWindows(Recipe& recipe, const prim::Pool& pool) {
   if constexpr (std::is_same_v<Wide<Stored>, float>) {
     constexpr int kWidth = kWidthOf<Stored>;
     const View data = PixelsOf(recipe.Input(0));
-    if (data.size() > 0 && data.HasPacksOf(kWidth) && PixelsOf(recipe.Output()).HasPacksOf(kWidth)) {
+    if (data.size() > 0 && data.HasPacksOf(kWidth) &&
+        PixelsOf(recipe.Output()).HasPacksOf(kWidth)) {
       const auto is_three = [](const WindowAxis& axis) { return axis.size == 3; };
       const bool is_3x3 = pool.window.size() == 2 && std::ranges::all_of(pool.window, is_three);
       return is_3x3 ? LaunchWindows<Stored, kWidth, 3>(recipe, pool)

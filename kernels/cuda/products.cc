@@ -35,14 +35,9 @@ template <class In, class Out>
 void LaunchPlain(Recipe& recipe, const GemmProblem& problem, const Product& product, int lanes) {
   const auto body = [=](const Addresses& at) {
     const Ending& ending = product.ending;
-    return Multiply<In, Out>{problem,
-                             at(product.right.place),
-                             at(product.left.place),
-                             at(ending.residual.place),
-                             at(ending.bias),
-                             at(ending.output.place),
-                             Divisor::Of(problem.m),
-                             Divisor::Of(problem.n)};
+    return Multiply<In, Out>{
+        problem,         at(product.right.place), at(product.left.place), at(ending.residual.place),
+        at(ending.bias), at(ending.output.place), Divisor::Of(problem.m), Divisor::Of(problem.n)};
   };
   recipe.Launch(problem.batches * problem.m * problem.n, body, lanes);
 }

@@ -10,7 +10,8 @@ namespace shapewright::cuda {
 namespace {
 
 View ViewOf(const Operand& operand, Place place) {
-  place.alignment = (place + operand.offset * static_cast<int64_t>(SizeOf(operand.dtype))).alignment;
+  place.alignment =
+      (place + operand.offset * static_cast<int64_t>(SizeOf(operand.dtype))).alignment;
   return {place, operand.dtype, operand.shape, operand.strides};
 }
 
@@ -120,8 +121,9 @@ bool Recipe::Call(const Problem& problem, int rank, std::vector<Place> operands)
 
 Tensor Recipe::Pack(const Packing& packing, const void* elements) const {
   Recipe once(step, target);
-  packing.derive(once, {.kind = Place::Kind::kInput, .alignment = Input(packing.position).place.alignment},
-                 {Place::Kind::kOutput});
+  packing.derive(
+      once, {.kind = Place::Kind::kInput, .alignment = Input(packing.position).place.alignment},
+      {Place::Kind::kOutput});
   const Launches launches(std::move(once));
   Tensor packed = AllocateOn(*target.device, packing.bytes);
   Tensor scratch = AllocateOn(*target.device, static_cast<int64_t>(launches.scratch_bytes()));

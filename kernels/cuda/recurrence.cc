@@ -44,8 +44,9 @@ class Unroller {
     if (projects_) discarded_ = Rows(output_.dtype, units_);
     View hidden = recipe_.Input(kHidden);
     hidden = View::Dense(hidden.place, hidden.dtype, hidden.shape);
-    View cell = cell_ == Cell::kLstm ? View::Dense(recipe_.Input(kCell).place, output_.dtype, {batch_, units_})
-                                     : View{.strides = {0}};
+    View cell = cell_ == Cell::kLstm
+                    ? View::Dense(recipe_.Input(kCell).place, output_.dtype, {batch_, units_})
+                    : View{.strides = {0}};
     for (int64_t time = 0; time < output_.shape[0]; ++time) {
       const int64_t spacing = output_.shape[2];
       const Place next = output_.place + time * batch_ * spacing * kBytes;
@@ -83,7 +84,8 @@ class Unroller {
     return Rearranged(recipe_, from, {{}, factor_type_, from.shape, strides});
   }
 
-  bool Multiply(const Multiplier& multiplier, const View& rows, const View& factor, const View& to) {
+  bool Multiply(const Multiplier& multiplier, const View& rows, const View& factor,
+                const View& to) {
     const View left = {rows.place, rows.dtype, {1, batch_, rows.shape[1]}, {0, rows.strides[0], 1}};
     return multiplier.write(recipe_, {left, factor, Ending::Bare(to)});
   }

@@ -59,14 +59,16 @@ std::vector<Tiling> TilingsFor(const ProductSize& size, const Device& device) {
     if (kernel.shared_bytes > device.shared_bytes || is_needless) continue;
     if (kernel.rows >= 2 * std::max<int64_t>(size.rows, 16)) continue;
     if (kernel.columns >= 2 * std::max<int64_t>(size.columns, 24)) continue;
-    const std::string name = fmt::format("tiles {}x{}x{}", kernel.rows, kernel.columns, kernel.depth);
+    const std::string name =
+        fmt::format("tiles {}x{}x{}", kernel.rows, kernel.columns, kernel.depth);
     tilings.push_back({shape, 1, name});
     int64_t last = 1;
     for (const int waves : {1, 2, 4}) {
       const int64_t parts = std::min({waves * device.processors / blocks,
                                       size.depth / std::max(2 * kernel.depth, 64), int64_t{32}});
       if (size.batches > 1 || parts <= last) continue;
-      tilings.push_back({shape, static_cast<int>(parts), fmt::format("{} in {} parts", name, parts)});
+      tilings.push_back(
+          {shape, static_cast<int>(parts), fmt::format("{} in {} parts", name, parts)});
       last = parts;
     }
   }
@@ -86,28 +88,27 @@ bool AddTiles(Recipe& recipe, const Tiling& tiling, const Product& product, cons
   const int64_t depth_per_part = RoundUp(DivideUp(depth, tiling.parts), kernel.depth);
   const int64_t parts = DivideUp(depth, depth_per_part);
   if ((depth + kernel.depth) * right.strides[1] > 2 * kMostForInts) return false;
-  const TiledProduct sizes = {
-      .data = nullptr,
-      .weight = nullptr,
-      .plane = plane,
-      .finisher = {},
-      .channels = Divisor::Of(left.shape.back()),
-      .row_tiles = Divisor::Of(DivideUp(rows, kernel.rows)),
-      .column_tiles = Divisor::Of(DivideUp(columns, kernel.columns)),
-      .rows = small(rows),
-      .columns = small(columns),
-      .depth = small(depth),
-      .weight_spacing = small(right.strides[1]),
-      .depth_per_part = small(depth_per_part),
-      .depth_between_parts = small(parts > 1 ? depth_per_part : 0),
-      .data_between_parts = small(batches > 1 ? left.strides[0] : 0),
-      .weight_between_parts = small(batches > 1 ? right.strides[0] : 0)};
+  const TiledProduct sizes = {.data = nullptr,
+                              .weight = nullptr,
+                              .plane = plane,
+                              .finisher = {},
+                              .channels = Divisor::Of(left.shape.back()),
+                              .row_tiles = Divisor::Of(DivideUp(rows, kernel.rows)),
+                              .column_tiles = Divisor::Of(DivideUp(columns, kernel.columns)),
+                              .rows = small(rows),
+                              .columns = small(columns),
+                              .depth = small(depth),
+                              .weight_spacing = small(right.strides[1]),
+                              .depth_per_part = small(depth_per_part),
+                              .depth_between_parts = small(parts > 1 ? depth_per_part : 0),
+                              .data_between_parts = small(batches > 1 ? left.strides[0] : 0),
+                              .weight_between_parts = small(batches > 1 ? right.strides[0] : 0)};
   const int64_t blocks = batches * parts * sizes.row_tiles.count * sizes.column_tiles.count;
   if (blocks > kMostForInts) return false;
-  const Ending first =
-      parts == 1 ? ending
-                 : Ending::Bare(View::Dense(recipe.Workspace(parts * rows * columns * 4),
-                                            DType::kFloat32, {rows, columns}));
+  const Ending first = parts == 1
+                           ? ending
+                           : Ending::Bare(View::Dense(recipe.Workspace(parts * rows * columns * 4),
+                                                      DType::kFloat32, {rows, columns}));
   recipe.Add([=, position = kernel.bodies[left.HasPacksOf(4) ? 1 : 0], data = left.place,
               weight = right.place](Device& device, const Addresses& at) {
     TiledProduct body = sizes;

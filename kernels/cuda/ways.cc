@@ -38,11 +38,12 @@ void AddGroupSizes(Ways& ways, const Target& target, int64_t items, int64_t leng
                    bool is_contiguous, const std::function<void(Recipe&, int lanes)>& write) {
   const int64_t enough_threads = int64_t{target.device->processors} * kBlock;
   int guess = kBlock;
-  if (length <= 4 * kWarp || (length <= 4 * kBlock && items * kWarp >= enough_threads)) guess = kWarp;
+  if (length <= 4 * kWarp || (length <= 4 * kBlock && items * kWarp >= enough_threads))
+    guess = kWarp;
   if (length <= 8 || (!is_contiguous && items >= enough_threads)) guess = 1;
   const auto add = [&](int lanes) {
-    ways.push_back(Always(fmt::format("groups of {}", lanes),
-                          [=](Recipe& recipe) { write(recipe, lanes); }));
+    ways.push_back(
+        Always(fmt::format("groups of {}", lanes), [=](Recipe& recipe) { write(recipe, lanes); }));
   };
   add(guess);
   for (const int lanes : {1, kWarp, kBlock}) {

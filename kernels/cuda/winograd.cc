@@ -75,7 +75,8 @@ void AddWaysOfTile(Ways& ways, const Layer& layer) {
 void AddWinogradWays(Ways& ways, const Layer& layer) {
   // With few channels, the transforms cost more than they save.
   constexpr int64_t kFewestChannels = 24;
-  if (!layer.HasWindow(3) || layer.plane->stride_down != 1 || layer.plane->stride_across != 1) return;
+  if (!layer.HasWindow(3) || layer.plane->stride_down != 1 || layer.plane->stride_across != 1)
+    return;
   if (std::min(layer.data.shape[1], layer.filters) < kFewestChannels) return;
   AddWaysOfTile<4>(ways, layer);
   AddWaysOfTile<2>(ways, layer);

@@ -88,7 +88,9 @@ class BenchCommand final : public Command {
                    "open sizes"},
                   0, kMostRuns, runs_);
     syntax.Flag("--profile", "Also time each step of a run", [this] { profiles_ = true; });
-    syntax.Text({"--output-dir", "FOLDER", "Where the drawn inputs and the last outputs are written"}, folder_);
+    syntax.Text(
+        {"--output-dir", "FOLDER", "Where the drawn inputs and the last outputs are written"},
+        folder_);
     syntax.Flag("--json", "Print the figures as JSON, and nothing else", [this] { json_ = true; });
   }
 
@@ -218,10 +220,12 @@ class BenchCommand final : public Command {
     std::string text = DescribeDrawn(drawn_weights_, drawn_inputs_, seed()) +
                        LayOut(rows, {Align::kLeft, Align::kRight}, OutputColour());
     if (profile_.empty()) return text;
-    rows = {{{"layer", "primitive", "output", "ms", device_.is_gpu() ? "way" : ""}, Style::kStrong}};
+    rows = {
+        {{"layer", "primitive", "output", "ms", device_.is_gpu() ? "way" : ""}, Style::kStrong}};
     for (const auto& [step, ms, ways] : profile_) {
-      rows.push_back({{Printable(step.node), step.primitive,
-                       ToString(std::span<const int64_t>(step.shape)), fmt::format("{:.3f}", ms), ways.empty() ? "" : ways[0].way}});
+      rows.push_back(
+          {{Printable(step.node), step.primitive, ToString(std::span<const int64_t>(step.shape)),
+            fmt::format("{:.3f}", ms), ways.empty() ? "" : ways[0].way}});
     }
     using enum Align;
     return LayOut(rows, {kLeft, kLeft, kLeft, kRight, kLeft}, OutputColour()) + "\n" + text;

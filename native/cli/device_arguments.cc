@@ -19,8 +19,9 @@ constexpr std::array<const char*, 4> kPrecisions = {"fp32", "tf32", "fp16", "bf1
 void DeviceArguments::Declare(Syntax& syntax) {
   constexpr uint64_t kMostThreads = 1024;
   constexpr uint64_t kMostGpus = 1024;
-  syntax.Choice({"--device", "DEVICE", "cpu (the default), cuda, or reference for plain, slow loops"},
-                {"cpu", "reference", "cuda"}, device_);
+  syntax.Choice(
+      {"--device", "DEVICE", "cpu (the default), cuda, or reference for plain, slow loops"},
+      {"cpu", "reference", "cuda"}, device_);
   syntax.Number({"--threads", "N", "How many threads run; by default, one for each core"}, 1,
                 kMostThreads, threads_);
   syntax.Number({"--gpu", "N", "With cuda: which GPU runs; 0 by default"}, 0, kMostGpus, gpu_);
@@ -37,7 +38,8 @@ std::shared_ptr<Backend> DeviceArguments::MakeBackend() const {
         {.device = static_cast<int>(gpu_.value_or(0)), .precision = precision, .tunes_after = 0});
   }
   if (gpu_ || precision != Precision::kFloat32) {
-    throw Error("bad-option", gpu_ ? "--gpu needs --device cuda" : "--precision needs --device cuda");
+    throw Error("bad-option",
+                gpu_ ? "--gpu needs --device cuda" : "--precision needs --device cuda");
   }
   if (device_ == "reference") return MakeReferenceBackend();
   return MakeCpuBackend(static_cast<int>(threads_.value_or(0)));

@@ -15,8 +15,8 @@
 #include <system_error>
 #include <utility>
 
-#include "core/formats/utf8.h"
 #include "core/formats/npy.h"
+#include "core/formats/utf8.h"
 #include "core/graph/diagnostic.h"
 #include "core/report/text.h"
 

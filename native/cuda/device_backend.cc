@@ -34,7 +34,8 @@ void DeviceBackend::Adapt(Plan& plan) {
   // Memory that is used again at once would make branches wait for each other.
   constexpr size_t kBranchSteps = 12;
   PlaceInArena(plan, {kAlignment, kBranchSteps});
-  if (std::cmp_greater(plan.arena_bytes, device().memory_bytes / 16)) PlaceInArena(plan, {kAlignment});
+  if (std::cmp_greater(plan.arena_bytes, device().memory_bytes / 16))
+    PlaceInArena(plan, {kAlignment});
 }
 
 Tensor DeviceBackend::Upload(const Tensor& constant) {

@@ -81,7 +81,8 @@ void GraphRunner::Record() {
 }
 
 void GraphRunner::Queue(size_t step) {
-  binding_.RunStep(step, {buffers_, buffers_, arguments_, stream_scratch_[turns_[step].stream]}, {});
+  binding_.RunStep(step, {buffers_, buffers_, arguments_, stream_scratch_[turns_[step].stream]},
+                   {});
 }
 
 void GraphRunner::QueueSeed() {
@@ -124,7 +125,8 @@ void GraphRunner::Finish(size_t first_step) {
   } else {
     for (size_t step = first_step; step < turns_.size(); ++step) Queue(step);
   }
-  for (const Transfer& output : outputs_) device().Copy(output.pinned, output.on_device, output.bytes);
+  for (const Transfer& output : outputs_)
+    device().Copy(output.pinned, output.on_device, output.bytes);
   device().Wait();
   is_staging_ = false;
 }

@@ -12,7 +12,9 @@ namespace {
 
 constexpr const char* kFile = "libshapewright_cuda.so";
 
-[[noreturn]] void Throw(const char* code, const std::string& message) { throw Error(code, message); }
+[[noreturn]] void Throw(const char* code, const std::string& message) {
+  throw Error(code, message);
+}
 
 const Module& Load() {
   // It is found as a linked library would be: by the program's run path, or LD_LIBRARY_PATH.

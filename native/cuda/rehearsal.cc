@@ -14,7 +14,8 @@ class Rehearsal::Packings final : public Packer {
     Ints key = format;
     key.push_back(input);
     auto& packed = rehearsal_.packed_;
-    const auto known = std::ranges::find(packed, key, [](const auto& entry) { return entry.first; });
+    const auto known =
+        std::ranges::find(packed, key, [](const auto& entry) { return entry.first; });
     if (known != packed.end()) return known->second;
     return packed
         .emplace_back(key, std::make_shared<const Tensor>(pack(rehearsal_.operands_[input].first)))

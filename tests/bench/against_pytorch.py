@@ -117,7 +117,9 @@ def start_compiling(case: Case) -> list[Connection]:
     # With tensor cores, channels-last always wins.
     for channels_last in case.layouts[: 2 if case.precision == "fp32" else 1]:
         ours, theirs = context.Pipe()
-        context.Process(target=time_compiled, args=(case, channels_last, theirs), daemon=True).start()
+        context.Process(
+            target=time_compiled, args=(case, channels_last, theirs), daemon=True
+        ).start()
         pipes.append(ours)
     return pipes
 

@@ -49,7 +49,8 @@ double ErrorOf(std::span<const Tensor> actual, std::span<const Tensor> expected)
   for (size_t i = 0; i < expected.size(); ++i) {
     const std::vector<double> got = ElementsOf(actual[i]);
     const std::vector<double> wanted = ElementsOf(expected[i]);
-    const double scale = std::abs(std::ranges::max(wanted, {}, [](double x) { return std::abs(x); }));
+    const double scale =
+        std::abs(std::ranges::max(wanted, {}, [](double x) { return std::abs(x); }));
     for (size_t j = 0; j < got.size(); ++j) {
       const double error = std::abs(got[j] - wanted[j]) / scale;
       worst = std::max(worst, std::isnan(error) ? INFINITY : error);
@@ -120,7 +121,8 @@ net = mx.sym.var('data', shape=(5,)) * 2 + mx.sym.random_uniform(shape=(5,)))";
   for (int round = 0; round < 3; ++round) {
     Tensor output(DType::kFloat32, {5});
     on_device.Launch();
-    backend->device().Copy(output.mutable_bytes().data(), on_device.output(0), output.bytes().size());
+    backend->device().Copy(output.mutable_bytes().data(), on_device.output(0),
+                           output.bytes().size());
     on_device.Wait();
     EXPECT_EQ(ElementsOf(output), ElementsOf(reference.Forward({{"data", input}})[0]));
   }
@@ -163,7 +165,8 @@ TEST_P(Gpu, CountsPastTwoBillionElements) {
 x = mx.sym.var('data', shape=(50000, 1))
 net = mx.sym.broadcast_add(x, x.transpose()).max(axis=1))";
   Executor executor = BindScript(script, backend());
-  const std::vector<double> maxima = ElementsOf(executor.Forward({{"data", Counting({50000, 1})}})[0]);
+  const std::vector<double> maxima =
+      ElementsOf(executor.Forward({{"data", Counting({50000, 1})}})[0]);
   for (size_t row = 0; row < maxima.size(); ++row) ASSERT_EQ(maxima[row], row + 49999);
 }
 

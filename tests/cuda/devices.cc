@@ -21,7 +21,8 @@ std::shared_ptr<Device> FirstGpu() {
 
 }  // namespace
 
-std::shared_ptr<DeviceBackend> MakeNamedBackend(const std::string& name, const CudaOptions& options) {
+std::shared_ptr<DeviceBackend> MakeNamedBackend(const std::string& name,
+                                                const CudaOptions& options) {
   if (name == "cuda") return std::make_shared<DeviceBackend>(FirstGpu(), options);
   if (std::getenv(kHostCompilerVariable) == nullptr) {
     throw Error("no-device", "`make cuda` runs the GPU's kernels on the host");
@@ -29,7 +30,8 @@ std::shared_ptr<DeviceBackend> MakeNamedBackend(const std::string& name, const C
   return std::make_shared<DeviceBackend>(MakeHostDevice(), options);
 }
 
-void RunEveryWay(const std::string& backend, Precision precision, Step step, const Memories& memories,
+void RunEveryWay(const std::string& backend, Precision precision, Step step,
+                 const Memories& memories,
                  const std::function<void(const std::string&, const std::vector<float>&)>& check) {
   const DType dtype = Is<prim::Recurrence>(step.primitive) ? DType::kFloat32 : StorageOf(precision);
   step.output.dtype = dtype;
@@ -56,7 +58,8 @@ void RunEveryWay(const std::string& backend, Precision precision, Step step, con
     upload(output);
     rehearsal.Run();
     Tensor result = stored[output].Clone();
-    device.Copy(result.mutable_bytes().data(), rehearsal.MemoryOf(output).data(), result.bytes().size());
+    device.Copy(result.mutable_bytes().data(), rehearsal.MemoryOf(output).data(),
+                result.bytes().size());
     device.Wait();
     const Tensor floats = Converted(result, DType::kFloat32);
     check(way.name, {floats.values<float>().begin(), floats.values<float>().end()});

@@ -19,7 +19,8 @@ using Memories = std::vector<std::vector<float>>;
 
 // Runs the step in every way that applies, and gives `check` the output's memory each time. Its
 // float32 operands are stored as a plan of that precision would store them.
-void RunEveryWay(const std::string& backend, Precision precision, Step step, const Memories& memories,
-                 const std::function<void(const std::string& way, const std::vector<float>&)>& check);
+void RunEveryWay(
+    const std::string& backend, Precision precision, Step step, const Memories& memories,
+    const std::function<void(const std::string& way, const std::vector<float>&)>& check);
 
 }  // namespace shapewright::cuda

@@ -32,7 +32,8 @@ struct PlayedGroup : LoneGroup {
       shares[lane] = FoldLane(lane, lanes, count, identity, load, combine);
     }
     for (int half = lanes / 2; half > 0; half /= 2) {
-      for (int lane = 0; lane < half; ++lane) shares[lane] = combine(shares[lane + half], shares[lane]);
+      for (int lane = 0; lane < half; ++lane)
+        shares[lane] = combine(shares[lane + half], shares[lane]);
     }
     return shares[0];
   }
@@ -95,13 +96,14 @@ void MakeOnce(const std::filesystem::path& path, auto make) {
 
 void* CompileForBoth(const std::string& source) {
   const std::filesystem::path folder = "build/generated/" SHAPEWRIGHT_CUDA_VERSION;
-  const std::string compile = fmt::format("{} -std=c++20 -I. -fPIC -ffp-contract=off",
-                                          std::getenv(kHostCompilerVariable));
+  const std::string compile =
+      fmt::format("{} -std=c++20 -I. -fPIC -ffp-contract=off", std::getenv(kHostCompilerVariable));
   std::filesystem::create_directories(folder);
   const std::filesystem::path header = folder / "strided.pch";
   MakeOnce(header, [&](const std::string& path) {
-    Execute(fmt::format("{} -Xclang -fno-pch-timestamp -c -xc++-header -w kernels/cuda/bodies/strided.h -o {}",
-                        compile, path));
+    Execute(fmt::format(
+        "{} -Xclang -fno-pch-timestamp -c -xc++-header -w kernels/cuda/bodies/strided.h -o {}",
+        compile, path));
   });
   const uint64_t hash = Fingerprint().Add(std::as_bytes(std::span(source))).word();
   const std::filesystem::path library = folder / fmt::format("{:x}.so", hash);
@@ -216,7 +218,8 @@ class HostDevice final : public Device {
   double Time(const std::function<void()>& queue) override {
     const auto start = std::chrono::steady_clock::now();
     queue();
-    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+        .count();
   }
 };
 

@@ -132,29 +132,30 @@ TEST_P(CopyKernels, MatchesReferenceOnAnyStrides) {
   for (int round = 0; round < 120; ++round) {
     const Ints shape = RandomShape(dice);
     ExpectMatchesReference({prim::Copy{}, {RandomView(dice, shape)}, RandomOutput(dice, shape)},
-                              {.of_scale = 0});
+                           {.of_scale = 0});
   }
 }
 
 TEST_P(CopyKernels, TransposesImagesBothWays) {
   for (const Ints& shape : {Ints{1001, 3}, Ints{3, 1001}, Ints{403, 301}}) {
     ExpectMatchesReference({prim::Copy{}, {LaidOut(shape, {1, 0})}, LaidOut(shape)},
-                              {.of_scale = 0});
+                           {.of_scale = 0});
   }
 }
 
 class AlongAxisKernels : public KernelTest {
  protected:
- static void ExpectAllAlongAxisMatch(const Ints& shape, const Trial& trial) {
-  for (const ReduceOp op : {ReduceOp::kSum, ReduceOp::kMax, ReduceOp::kMin}) {
-    ExpectMatchesReference(
-        {prim::Reduce{1, op}, {LaidOut(shape)}, LaidOut({shape[0], 1, shape[2]})}, trial);
+  static void ExpectAllAlongAxisMatch(const Ints& shape, const Trial& trial) {
+    for (const ReduceOp op : {ReduceOp::kSum, ReduceOp::kMax, ReduceOp::kMin}) {
+      ExpectMatchesReference(
+          {prim::Reduce{1, op}, {LaidOut(shape)}, LaidOut({shape[0], 1, shape[2]})}, trial);
+    }
+    for (const Primitive& primitive : {Primitive(prim::Softmax{1, false}),
+                                       {prim::Softmax{1, true}},
+                                       {prim::Normalize{1, 1e-3}}}) {
+      ExpectMatchesReference({primitive, {LaidOut(shape)}, LaidOut(shape)}, trial);
+    }
   }
-  for (const Primitive& primitive :
-       {Primitive(prim::Softmax{1, false}), {prim::Softmax{1, true}}, {prim::Normalize{1, 1e-3}}}) {
-    ExpectMatchesReference({primitive, {LaidOut(shape)}, LaidOut(shape)}, trial);
-  }
-}
 };
 INSTANTIATE_FOR_KERNELS(AlongAxisKernels);
 

@@ -183,10 +183,10 @@ TEST_P(ConvolutionKernels, PassesNaNThroughRelu) {
             {ChannelsLast({1, 2, 3, 3}), LaidOut({20, 2, 1, 1})},
             ChannelsLast({1, 20, 3, 3})};
   ExpectMatchesReference(step, {[](size_t input, size_t position) {
-                              return input == 0 && position == 5
-                                         ? std::numeric_limits<float>::quiet_NaN()
-                                         : static_cast<float>(position % 5) - 2;
-                            }});
+                           return input == 0 && position == 5
+                                      ? std::numeric_limits<float>::quiet_NaN()
+                                      : static_cast<float>(position % 5) - 2;
+                         }});
 }
 
 Step PoolStep(Dice& dice, const Ints& data, const Window& window, PoolOp op) {
@@ -228,10 +228,10 @@ TEST_P(PoolKernels, AcceptsWindowsTooLargeToList) {
 TEST_P(PoolKernels, PassesOnNaN) {
   Dice dice(8);
   ExpectMatchesReference(PoolStep(dice, {1, 5, 6, 6}, Square(2, 2, 0), PoolOp::kMax),
-                            {[](size_t, size_t position) {
-                              return position % 7 == 0 ? std::numeric_limits<float>::quiet_NaN()
-                                                       : static_cast<float>(position % 11);
-                            }});
+                         {[](size_t, size_t position) {
+                           return position % 7 == 0 ? std::numeric_limits<float>::quiet_NaN()
+                                                    : static_cast<float>(position % 11);
+                         }});
 }
 
 }  // namespace

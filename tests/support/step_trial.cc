@@ -129,7 +129,8 @@ void ExpectGpuMatches(const std::string& backend, Precision precision, const Ste
   const DType storage = StorageOf(precision);
   cuda::Memories memories;
   for (Buffer& input : inputs) {
-    const Tensor stored = Converted(Tensor::FromFloats({std::ssize(input.floats)}, input.floats), storage);
+    const Tensor stored =
+        Converted(Tensor::FromFloats({std::ssize(input.floats)}, input.floats), storage);
     std::ranges::copy(Converted(stored, DType::kFloat32).values<float>(), input.floats.begin());
     memories.push_back(input.floats);
   }
@@ -140,11 +141,13 @@ void ExpectGpuMatches(const std::string& backend, Precision precision, const Ste
     const double magnified = Is<prim::Recurrence>(step.primitive) ? 8 : 1;
     trial.of_scale = magnified * (storage == DType::kBfloat16 ? 0x1p-6 : 0x1p-9);
     const float lowest = storage == DType::kFloat16 ? -65504 : -0x1.FEp127F;
-    if (storage != DType::kFloat32) std::ranges::replace(expected, std::numeric_limits<float>::lowest(), lowest);
+    if (storage != DType::kFloat32)
+      std::ranges::replace(expected, std::numeric_limits<float>::lowest(), lowest);
     trial.greatest = -lowest;
   }
   cuda::RunEveryWay(backend, precision, step, memories, [&](const auto& way, const auto& actual) {
-    EXPECT_TRUE(Matches(actual, expected, trial)) << way << " at precision " << static_cast<int>(precision);
+    EXPECT_TRUE(Matches(actual, expected, trial))
+        << way << " at precision " << static_cast<int>(precision);
   });
 }
 #endif
@@ -188,7 +191,8 @@ Epilogue AddRandomEpilogue(Dice& dice, Step& step, int64_t channels, const Opera
 
 std::vector<std::string> KernelTest::Names() {
   std::vector<std::string> names = BackendNames();
-  std::erase_if(names, [](const auto& name) { return name == "reference" || name == "cpu_threads"; });
+  std::erase_if(names,
+                [](const auto& name) { return name == "reference" || name == "cpu_threads"; });
   return names;
 }
 

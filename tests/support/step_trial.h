@@ -62,6 +62,6 @@ class KernelTest : public BackendTest {
 
 }  // namespace shapewright
 
-#define INSTANTIATE_FOR_KERNELS(suite)                                                           \
+#define INSTANTIATE_FOR_KERNELS(suite)                                                          \
   INSTANTIATE_TEST_SUITE_P(Kernels, suite, testing::ValuesIn(shapewright::KernelTest::Names()), \
                            [](const auto& info) { return info.param; })

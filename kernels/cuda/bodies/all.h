@@ -58,14 +58,14 @@ using OfTileSize = BodyList<WinogradWeights<kTile>, WinogradData<kTile>, Winogra
 template <class... Shapes>
 BodyList<MultiplyTiles<Shapes, 1>..., MultiplyTiles<Shapes, 4>...> OfEach(TileShapeList<Shapes...>);
 
-using AllBodies = decltype(OfWidenedType<float>() + OfWidenedType<double>() +
-                           OfWidenedType<int64_t>() + OfWidenedType<uint64_t>() +
-                           OfFloatType<float>() + OfFloatType<double>() + OfShortType<Half>() +
-                           OfShortType<Bfloat>() + OfTunedType<float>() + OfTunedType<Half>() +
-                           OfTunedType<Bfloat>() + OfElementSize<uint16_t>() +
-                           OfElementSize<uint32_t>() + OfElementSize<uint64_t>() + OfTileSize<2>() +
-                           OfTileSize<4>() + OfEach(TileShapes()) +
-                           BodyList<ScanLines<float, double>, MakeLineKeys, WritePositions, Count,
-                                    SetSeed, DrawBits, DrawClasses>());
+using AllBodies =
+    decltype(OfWidenedType<float>() + OfWidenedType<double>() + OfWidenedType<int64_t>() +
+             OfWidenedType<uint64_t>() + OfFloatType<float>() + OfFloatType<double>() +
+             OfShortType<Half>() + OfShortType<Bfloat>() + OfTunedType<float>() +
+             OfTunedType<Half>() + OfTunedType<Bfloat>() + OfElementSize<uint16_t>() +
+             OfElementSize<uint32_t>() + OfElementSize<uint64_t>() + OfTileSize<2>() +
+             OfTileSize<4>() + OfEach(TileShapes()) +
+             BodyList<ScanLines<float, double>, MakeLineKeys, WritePositions, Count, SetSeed,
+                      DrawBits, DrawClasses>());
 
 }  // namespace shapewright::cuda

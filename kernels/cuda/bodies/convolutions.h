@@ -100,7 +100,8 @@ struct ConvolveDepthwise3x3 {
     Floats totals[kRun];
     SHAPEWRIGHT_UNROLL
     for (int i = 0; i < kRun; ++i) {
-      totals[i] = finisher.template Start<kWidth>(pixel + (y + i < height ? i * width : 0), channel);
+      totals[i] =
+          finisher.template Start<kWidth>(pixel + (y + i < height ? i * width : 0), channel);
     }
     const Plane::Corner corner = plane.CornerOf(image, y, x);
     SHAPEWRIGHT_UNROLL

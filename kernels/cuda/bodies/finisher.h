@@ -23,7 +23,8 @@ struct Finisher {
   SHAPEWRIGHT_HOST_DEVICE Pack<T, kWidth> Start(int64_t row, int64_t channel) const {
     Pack<T, kWidth> y{};
     if (bias != nullptr) y = LoadWide<kWidth>(bias + channel);
-    if (residual != nullptr) AddTo(y, LoadWide<kWidth>(residual + row * residual_spacing + channel));
+    if (residual != nullptr)
+      AddTo(y, LoadWide<kWidth>(residual + row * residual_spacing + channel));
     return y;
   }
 
@@ -62,7 +63,8 @@ struct Finisher {
   T high;
 };
 
-// Adds up the parts of sums that another kernel left, and finishes them. One part may be the output.
+// Adds up the parts of sums that another kernel left, and finishes them. One part may be the
+// output.
 template <class Stored, int kWidth>
 struct FinishSums {
   SHAPEWRIGHT_HOST_DEVICE void operator()(int64_t row) const {

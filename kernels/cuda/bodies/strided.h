@@ -92,16 +92,16 @@ SHAPEWRIGHT_HOST_DEVICE inline int64_t WrapIndex(int64_t index, int64_t size) {
 
 // Defines the kernel `Generated`, which takes `count` words and calls Body(words, item).
 #ifdef __CUDACC__
-#define SHAPEWRIGHT_KERNEL(count)                                           \
-  extern "C" __global__ void __launch_bounds__(kBlock)                      \
-      Generated(const __grid_constant__ Words<count> words) {               \
-    AwaitEarlierKernels();                                                  \
-    const int64_t item = ItemOf(blockIdx.x, threadIdx.x, 1);                \
-    if (item < words.at[0]) Body(words.at, item);                           \
+#define SHAPEWRIGHT_KERNEL(count)                             \
+  extern "C" __global__ void __launch_bounds__(kBlock)        \
+      Generated(const __grid_constant__ Words<count> words) { \
+    AwaitEarlierKernels();                                    \
+    const int64_t item = ItemOf(blockIdx.x, threadIdx.x, 1);  \
+    if (item < words.at[0]) Body(words.at, item);             \
   }
 #else
-#define SHAPEWRIGHT_KERNEL(count)                                        \
-  extern "C" void Generated(const int64_t* words) {                      \
-    for (int64_t item = 0; item < words[0]; ++item) Body(words, item);   \
+#define SHAPEWRIGHT_KERNEL(count)                                      \
+  extern "C" void Generated(const int64_t* words) {                    \
+    for (int64_t item = 0; item < words[0]; ++item) Body(words, item); \
   }
 #endif

@@ -94,7 +94,8 @@ template <class Shape, int kWidth>
 struct MultiplyTiles : TiledProduct {
   static constexpr int kThreads = Shape::kThreads;
   // Blocks that a multiprocessor must have the registers for.
-  static constexpr int kResidents = Shape::kPacksEach > 1 && kThreads == 128 ? 5 - Shape::kPacksEach : 512 / kThreads;
+  static constexpr int kResidents =
+      Shape::kPacksEach > 1 && kThreads == 128 ? 5 - Shape::kPacksEach : 512 / kThreads;
   static constexpr int kPacks = Shape::kColumns / 4;
   using Floats = Pack<float, 4>;
 
@@ -106,7 +107,7 @@ struct MultiplyTiles : TiledProduct {
     Plane::Corner corners[Shape::kRows];
     union {
       Stage stages[Shape::kStages];
-      Floats sums[Shape::kSlices > 1 ? Shape::kSlices * Shape::kRows : 1][kPacks];
+      Floats sums[Shape::kSlices > 1 ? Shape::kSlices* Shape::kRows : 1][kPacks];
     };
   };
   struct Own {

@@ -16,6 +16,13 @@ struct Row {
   float at[kCount];
 };
 
+// Tiles of 4 interpolate at 0, infinity, and these and their negatives. With 1 and 2 in their
+// place, the results would round several times worse.
+inline constexpr float kNear = 0.625F;
+inline constexpr float kFar = 1.5F;
+inline constexpr float kNear2 = kNear * kNear;
+inline constexpr float kFar2 = kFar * kFar;
+
 struct DataTransform {
   SHAPEWRIGHT_HOST_DEVICE static Row<4> Of(const Row<4>& row) {
     const float* const d = row.at;
@@ -23,12 +30,15 @@ struct DataTransform {
   }
   SHAPEWRIGHT_HOST_DEVICE static Row<6> Of(const Row<6>& row) {
     const float* const d = row.at;
-    const float even = d[4] - 4 * d[2];
-    const float odd = d[3] - 4 * d[1];
-    const float far_even = d[4] - d[2];
-    const float far_odd = 2 * (d[3] - d[1]);
-    return {{4 * d[0] - 5 * d[2] + d[4], even + odd, even - odd, far_even + far_odd,
-             far_even - far_odd, 4 * d[1] - 5 * d[3] + d[5]}};
+    const float even = d[4] - kFar2 * d[2];
+    const float odd = kNear * (d[3] - kFar2 * d[1]);
+    const float far_even = d[4] - kNear2 * d[2];
+    const float far_odd = kFar * (d[3] - kNear2 * d[1]);
+    const auto end = [](float a, float b, float c) {
+      return kNear2 * kFar2 * a - (kNear2 + kFar2) * b + c;
+    };
+    return {{end(d[0], d[2], d[4]), even + odd, even - odd, far_even + far_odd, far_even - far_odd,
+             end(d[1], d[3], d[5])}};
   }
 };
 
@@ -36,13 +46,15 @@ template <int kTile>
 struct WeightTransform {
   SHAPEWRIGHT_HOST_DEVICE static Row<kTile + 2> Of(const Row<3>& row) {
     const float* const g = row.at;
-    const float even = g[0] + g[2];
     if constexpr (kTile == 2) {
+      const float even = g[0] + g[2];
       return {{g[0], (even + g[1]) / 2, (even - g[1]) / 2, g[2]}};
     } else {
-      const float far_even = g[0] + 4 * g[2];
-      return {{g[0] / 4, -(even + g[1]) / 6, -(even - g[1]) / 6, (far_even + 2 * g[1]) / 24,
-               (far_even - 2 * g[1]) / 24, g[2]}};
+      const auto at = [=](float x, float other2) {
+        return (g[0] + x * g[1] + x * x * g[2]) / (2 * x * x * (x * x - other2));
+      };
+      return {{g[0] / (kNear2 * kFar2), at(kNear, kFar2), at(-kNear, kFar2), at(kFar, kNear2),
+               at(-kFar, kNear2), g[2]}};
     }
   }
 };
@@ -58,8 +70,8 @@ struct ResultTransform {
     const float odd = m[1] - m[2];
     const float far_even = m[3] + m[4];
     const float far_odd = m[3] - m[4];
-    return {{m[0] + even + far_even, odd + 2 * far_odd, even + 4 * far_even,
-             odd + 8 * far_odd + m[5]}};
+    return {{m[0] + even + far_even, kNear * odd + kFar * far_odd, kNear2 * even + kFar2 * far_even,
+             kNear * kNear2 * odd + kFar * kFar2 * far_odd + m[5]}};
   }
 };
 

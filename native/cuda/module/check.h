@@ -32,7 +32,7 @@ class Out {
   explicit Out(Owner& owner) : owner_(owner) {}
   Out(const Out&) = delete;
   ~Out() { owner_.reset(handle_); }
-  operator typename Owner::pointer *() { return &handle_; }  // NOLINT(google-explicit-constructor)
+  operator typename Owner::pointer*() { return &handle_; }  // NOLINT(google-explicit-constructor)
 
  private:
   Owner& owner_;

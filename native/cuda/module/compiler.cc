@@ -58,7 +58,8 @@ std::string CompileSource(const std::string& source, int architecture) {
   CHECKED(nvrtcCreateProgram, Out(program), source.c_str(), "generated.cu",
           static_cast<int>(names.size()), texts.data(), names.data());
   const int known = NewestKnownUpTo(architecture);
-  const std::string target = (known == architecture ? "-arch=sm_" : "-arch=compute_") + std::to_string(known);
+  const std::string target =
+      (known == architecture ? "-arch=sm_" : "-arch=compute_") + std::to_string(known);
   // Without fused multiply-adds, arithmetic rounds as the CPU's does. Memory sets the pace anyway.
   const char* const options[] = {target.c_str(), "-std=c++20", "-default-device", "-fmad=false"};
   const nvrtcResult status = nvrtcCompileProgram(program.get(), std::size(options), options);

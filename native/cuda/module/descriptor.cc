@@ -24,7 +24,8 @@ Descriptor& Descriptor::Finalize() {
 bool Descriptor::TryToFinalize() { return cudnnBackendFinalize(get()) == CUDNN_STATUS_SUCCESS; }
 
 std::vector<Descriptor> Descriptor::GetParts(cudnnBackendAttributeName_t name,
-                                             cudnnBackendDescriptorType_t type, int64_t most) const {
+                                             cudnnBackendDescriptorType_t type,
+                                             int64_t most) const {
   std::vector<Descriptor> parts;
   std::vector<cudnnBackendDescriptor_t> handles;
   while (std::ssize(parts) < most) {

@@ -12,7 +12,8 @@
 
 namespace shapewright::cuda {
 
-// An object of cuDNN's graph interface. Copies share it, and it keeps alive those that it was given.
+// An object of cuDNN's graph interface. Copies share it, and it keeps alive those that it was
+// given.
 class Descriptor {
  public:
   explicit Descriptor(cudnnBackendDescriptorType_t type);

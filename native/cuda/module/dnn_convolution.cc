@@ -33,8 +33,10 @@ class GraphBuilder {
     return Descriptor(CUDNN_BACKEND_TENSOR_DESCRIPTOR)
         .Set(CUDNN_ATTR_TENSOR_UNIQUE_ID, CUDNN_TYPE_INT64, id)
         .Set(CUDNN_ATTR_TENSOR_DATA_TYPE, CUDNN_TYPE_DATA_TYPE, type)
-        .SetAll<int64_t>(CUDNN_ATTR_TENSOR_DIMENSIONS, CUDNN_TYPE_INT64, {layout.dims.data(), rank_})
-        .SetAll<int64_t>(CUDNN_ATTR_TENSOR_STRIDES, CUDNN_TYPE_INT64, {layout.strides.data(), rank_})
+        .SetAll<int64_t>(CUDNN_ATTR_TENSOR_DIMENSIONS, CUDNN_TYPE_INT64,
+                         {layout.dims.data(), rank_})
+        .SetAll<int64_t>(CUDNN_ATTR_TENSOR_STRIDES, CUDNN_TYPE_INT64,
+                         {layout.strides.data(), rank_})
         .Set(CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT, CUDNN_TYPE_INT64, int64_t{layout.alignment})
         .Set(CUDNN_ATTR_TENSOR_IS_VIRTUAL, CUDNN_TYPE_BOOLEAN, id >= kFirstVirtual)
         .Finalize();
@@ -151,7 +153,8 @@ std::vector<Descriptor> ConfigurationsOf(const Descriptor& graph, cudnnBackendHe
   heuristics.Set(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, graph)
       .Set(CUDNN_ATTR_ENGINEHEUR_MODE, CUDNN_TYPE_HEUR_MODE, mode);
   if (!heuristics.TryToFinalize()) return {};
-  return heuristics.GetParts(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, kMost);
+  return heuristics.GetParts(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR,
+                             kMost);
 }
 
 void Execute(Libraries& libraries, const Descriptor& plan, std::span<void* const> operands,

@@ -19,7 +19,8 @@ std::shared_ptr<cudnnTensorStruct> Describe(const Layout& layout, DType dtype) {
   std::copy_n(layout.strides.begin(), strides.size(), strides.begin());
   TensorDescriptor tensor;
   CHECKED(cudnnCreateTensorDescriptor, Out(tensor));
-  CHECKED(cudnnSetTensorNdDescriptor, tensor.get(), DnnTypeOf(dtype), 4, dims.data(), strides.data());
+  CHECKED(cudnnSetTensorNdDescriptor, tensor.get(), DnnTypeOf(dtype), 4, dims.data(),
+          strides.data());
   return tensor;
 }
 
@@ -44,8 +45,8 @@ Candidates CandidatesFor(const PoolProblem& problem, Libraries& libraries) {
   const auto run = [&libraries, pooling = std::shared_ptr(std::move(owned)),
                     x = Describe(problem.x, problem.dtype),
                     y = Describe(problem.y, problem.dtype)](auto operands, void*) {
-    CHECKED(cudnnPoolingForward, libraries.dnn(), pooling.get(), &kOne, x.get(), operands[0], &kZero,
-            y.get(), operands[1]);
+    CHECKED(cudnnPoolingForward, libraries.dnn(), pooling.get(), &kOne, x.get(), operands[0],
+            &kZero, y.get(), operands[1]);
   };
   return OnlyCandidate(MakeAlgorithm(libraries, 0, run));
 }
@@ -53,17 +54,17 @@ Candidates CandidatesFor(const PoolProblem& problem, Libraries& libraries) {
 Candidates CandidatesFor(const LineProblem& problem, Libraries& libraries) {
   const int64_t channels = problem.layout.dims[1];
   const auto run = [&libraries, problem, lines = Describe(problem.layout, DType::kFloat32),
-                    factors = Describe({{1, channels, 1, 1}, {channels, 1, 1, 1}}, DType::kFloat32)](
-                       auto operands, void*) {
+                    factors = Describe({{1, channels, 1, 1}, {channels, 1, 1, 1}},
+                                       DType::kFloat32)](auto operands, void*) {
     if (problem.kind == LineProblem::Kind::kNormalize) {
       CHECKED(cudnnBatchNormalizationForwardTraining, libraries.dnn(), CUDNN_BATCHNORM_SPATIAL,
               &kOne, &kZero, lines.get(), operands[0], lines.get(), operands[1], factors.get(),
               operands[2], operands[3], 0, nullptr, nullptr, problem.epsilon, nullptr, nullptr);
     } else {
       const bool log = problem.kind == LineProblem::Kind::kLogSoftmax;
-      CHECKED(cudnnSoftmaxForward, libraries.dnn(), log ? CUDNN_SOFTMAX_LOG : CUDNN_SOFTMAX_ACCURATE,
-              CUDNN_SOFTMAX_MODE_CHANNEL, &kOne, lines.get(), operands[0], &kZero, lines.get(),
-              operands[1]);
+      CHECKED(cudnnSoftmaxForward, libraries.dnn(),
+              log ? CUDNN_SOFTMAX_LOG : CUDNN_SOFTMAX_ACCURATE, CUDNN_SOFTMAX_MODE_CHANNEL, &kOne,
+              lines.get(), operands[0], &kZero, lines.get(), operands[1]);
     }
   };
   return OnlyCandidate(MakeAlgorithm(libraries, 0, run));

@@ -124,8 +124,8 @@ class Gpu final : public Device, public std::enable_shared_from_this<Gpu> {
   }
 
   std::shared_ptr<void> Allocate(size_t bytes) override {
-    return AllocateWith([](void** at, size_t size) { return cudaMalloc(at, size); }, cudaFree, bytes,
-                        "memory on " + name);
+    return AllocateWith([](void** at, size_t size) { return cudaMalloc(at, size); }, cudaFree,
+                        bytes, "memory on " + name);
   }
 
   std::shared_ptr<void> AllocatePinned(size_t bytes) override {
@@ -211,15 +211,16 @@ class Gpu final : public Device, public std::enable_shared_from_this<Gpu> {
     std::vector<std::shared_ptr<const Algorithm>> found{};
   };
 
-  std::shared_ptr<void> AllocateWith(auto allocate, auto free, size_t bytes, const std::string& kind) {
+  std::shared_ptr<void> AllocateWith(auto allocate, auto free, size_t bytes,
+                                     const std::string& kind) {
     if (bytes == 0) return nullptr;
     const UsingDevice using_device(libraries_.device);
     void* memory = nullptr;
     const cudaError_t status = allocate(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
       static_cast<void>(cudaGetLastError());
-      Throw("out-of-memory",
-            "there is not enough " + kind + ": " + std::to_string(bytes) + " more bytes are needed");
+      Throw("out-of-memory", "there is not enough " + kind + ": " + std::to_string(bytes) +
+                                 " more bytes are needed");
     }
     Check(status, "allocating");
     return {memory, [gpu = shared_from_this(), free](void* block) {

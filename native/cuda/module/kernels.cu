@@ -41,7 +41,8 @@ struct Group {
   template <class Load, class Store>
   __device__ void Scan(int64_t count, Load load, Store store) const {
     using T = decltype(load(0));
-    using Scanner = std::conditional_t<kLanes == kWarp, cub::WarpScan<T>, cub::BlockScan<T, kBlock>>;
+    using Scanner =
+        std::conditional_t<kLanes == kWarp, cub::WarpScan<T>, cub::BlockScan<T, kBlock>>;
     __shared__ typename Scanner::TempStorage storage[kGroups];
     T before = 0;
     for (int64_t i = lane(); i - lane() < count; i += kLanes) {
