@@ -85,7 +85,7 @@ test: test-native test-wasm test-js test-browser lint
 test-native: build/native/build.ninja $(ORACLE)
 	$(CMAKE) --build --preset native
 	$(CTEST) --preset native
-	$(PYTHON) -m pytest -q tests/cli $(if $(HAS_MXNET),tests/oracle)
+	$(PYTHON) -m pytest -q --ignore tests/cli/test_cuda.py tests/cli $(if $(HAS_MXNET),tests/oracle)
 	$(if $(HAS_MXNET),,@echo "Skipped tests/oracle: MXNet has no build for this processor.")
 ifeq ($(wildcard $(SHARED)/cases),)
 	@echo "Skipped the shape cases: $(SHARED)/cases is absent."

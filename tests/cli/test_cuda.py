@@ -1,3 +1,5 @@
+"""`make cuda` runs these, since they need its module."""
+
 import ctypes
 import shutil
 import subprocess
@@ -16,13 +18,6 @@ def has_driver():
     return True
 
 
-@pytest.fixture
-def module(cli):
-    path = cli.path.parent.parent / "lib/shapewright/libshapewright_cuda.so"
-    if not path.exists():
-        pytest.skip("`make cuda` builds the CUDA module")
-
-
 def test_the_program_links_nothing_of_cuda(cli):
     if not shutil.which("ldd"):
         pytest.skip("there is no ldd")
@@ -33,14 +28,14 @@ def test_the_program_links_nothing_of_cuda(cli):
 
 
 @pytest.mark.skipif(has_driver(), reason="there is an NVIDIA driver")
-def test_says_that_the_driver_is_missing(cli, module):
+def test_says_that_the_driver_is_missing(cli):
     done = cli(*RUN, status=2)
     assert done.stderr == "error: there is no NVIDIA driver: libcuda.so.1 is missing\n"
 
 
 @pytest.mark.skipif(not has_driver(), reason="there is no NVIDIA driver")
 @pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-6), ("fp16", 1e-2)])
-def test_gives_numpys_outputs(cli, module, in_numpy, precision, tolerance):
+def test_gives_numpys_outputs(cli, in_numpy, precision, tolerance):
     cli(*RUN, "--precision", precision, "--output-dir", "out")
     expected = in_numpy(np.load("x.npy"))
     np.testing.assert_allclose(np.load("out/prob_output.npy"), expected, atol=tolerance)
