@@ -1,7 +1,10 @@
 export { ShapewrightError } from './error.js';
-export type { Executor } from './executor.js';
+export type { Executor, ForwardOptions, Inputs, Profile } from './executor.js';
 export type { DimSpec, GivenOptions, Shapes, ShapeSpec } from './given.js';
-export { load, loadExecutor } from './model.js';
-export type { BindOptions, Bytes, InferOptions, LoadOptions, Model } from './model.js';
+export { INTERACTIVE_LIMITS, load, loadExecutor, readNpy } from './model.js';
+export type { BindOptions, Bytes, InferOptions, Limits, LoadOptions } from './model.js';
+export type { Model, SizeRange } from './model.js';
+export { operators, type AttributeDoc, type OperatorDoc } from './operators.js';
 export type * from './report.js';
 export { toNumbers, type DType, type Tensor, type TensorData, type TensorInfo } from './tensor.js';
+export { applyFix, rangeIn } from './text.js';

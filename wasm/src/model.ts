@@ -1,8 +1,9 @@
 import { Executor } from './executor.js';
 import { checkInteger, toGiven, type GivenOptions, type Shapes } from './given.js';
 import type { NativeFile, NativeModel, Outcome, RunModule } from './native.js';
-import type { Report, Story } from './report.js';
+import type { Report, Story, ValidSizes } from './report.js';
 import { call, inferModule, models, prepareToInfer, runModule, withMemory } from './runtime.js';
+import { toTensor, type Tensor } from './tensor.js';
 
 /** The contents of a file. A `File` brings its name, which messages then use. */
 export type Bytes = ArrayBuffer | ArrayBufferView | Blob;
@@ -14,15 +15,43 @@ export interface LoadOptions {
   name?: string;
   /** For a script: the expression that gives the network, such as `get_symbol(1000)`. */
   call?: string;
+  /** Scripts that run first, in order, and whose variables this one sees. They print nothing. */
+  after?: readonly (string | { name: string; text: string })[];
+  /** For a script that itself draws random numbers. Without it they differ from run to run. */
+  seed?: number;
+  limits?: Limits;
 }
+
+/** Past one of these, the error is `limit-exceeded`. */
+export interface Limits {
+  /** Of a script. A step is about one expression. */
+  steps?: number;
+  /** In bytes: of a script's values, and of an executor's tensors. */
+  memory?: number;
+}
+
+/** For a page that infers at each keystroke: an endless script stops in a fraction of a second. */
+export const INTERACTIVE_LIMITS: Readonly<Limits> = { steps: 5_000_000, memory: 2 ** 30 };
 
 export interface InferOptions extends GivenOptions {
   /** Asks for the report's `largest_batch`: the most that fits in this many bytes. */
   memory?: number;
+  /** Asks for the report's `lines`: the shapes that each line of a script gives. */
+  lines?: boolean;
+}
+
+export interface SizeRange {
+  /** Both ends count. */
+  from: number;
+  to: number;
+  /** Where `below` and `above` are sought from. By default the value in `sizes`, else `from`. */
+  near?: number;
 }
 
 export interface BindOptions extends GivenOptions {
   shapes?: Shapes;
+  /** Any tensors or one-output layers, to be given instead of the network's outputs. */
+  outputs?: readonly string[];
   /** Draws missing weights and inputs, and starts the sequence of the random operators. */
   seed?: number;
   /** The most threads to use. WebAssembly runs on one. */
@@ -52,6 +81,21 @@ export class Model {
     if (typeof tensor !== 'string') throw new TypeError('a tensor is named by a string');
     const given = toGiven(shapes, options);
     return this.#ask((model) => model.why(tensor, given)) as Story;
+  }
+
+  /** The values of the named size `name` that work. Other names may be in `sizes`, or stay open. */
+  validSizes(
+    name: string,
+    range: SizeRange,
+    shapes: Shapes = {},
+    options: GivenOptions = {},
+  ): ValidSizes {
+    if (typeof name !== 'string') throw new TypeError('a size is named by a string');
+    const from = checkInteger('from', range.from, 0);
+    const to = checkInteger('to', range.to, from);
+    const given = toGiven(shapes, options);
+    const near = checkInteger('near', range.near ?? new Map(given.sizes).get(name) ?? from, 0);
+    return this.#ask((model) => model.validSizes(name, { from, to, near }, given)) as ValidSizes;
   }
 
   /** Prepares to run at these input shapes. The first call loads the executor. */
@@ -106,4 +150,11 @@ export async function load(source: string | Bytes, options: LoadOptions = {}): P
 /** Loads the executor ahead of `bind`. A script that itself calls `forward` needs this first. */
 export async function loadExecutor(): Promise<void> {
   await runModule();
+}
+
+/** Reads NumPy's .npy. It loads the executor. */
+export async function readNpy(contents: Bytes): Promise<Tensor> {
+  const [file, module] = await Promise.all([read(contents, 'array'), runModule()]);
+  const tensor = withMemory(() => call(() => module.readNpy(file)));
+  return toTensor(tensor, tensor.bytes);
 }

@@ -40,6 +40,11 @@ export interface NativeModel extends Handle {
   /** Both give JSON. */
   infer(given: NativeGiven, memoryBytes: number): Outcome<string>;
   why(tensor: string, given: NativeGiven): Outcome<string>;
+  validSizes(
+    name: string,
+    range: { from: number; to: number; near: number },
+    given: NativeGiven,
+  ): Outcome<string>;
 }
 
 export interface NativeExecutor extends Handle {
@@ -55,6 +60,7 @@ export interface InferModule {
 }
 
 export interface RunModule extends InferModule {
+  readNpy(file: NativeFile): Outcome<NativeTensorInfo & { bytes: Uint8Array<ArrayBuffer> }>;
   bind(model: NativeModel, given: NativeGiven, seed: number | undefined): Outcome<NativeExecutor>;
 }
 

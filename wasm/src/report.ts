@@ -73,6 +73,25 @@ export interface Layer {
   location: SourceLocation | null;
 }
 
+export interface LineShape {
+  /** Of the first tensor that has it. */
+  name: string;
+  shape: Dim[] | null;
+  dtype: DType | null;
+}
+
+/** A statement of a script that assigns or returns symbols, or is an expression that gives one. */
+export interface Line {
+  line: number;
+  end_line: number;
+  /** The first few different ones. There are several in a loop, a helper function or a list. */
+  shapes: LineShape[];
+  /** Some shapes were left out. */
+  more: boolean;
+  /** Positions in the report's `tensors`. A tensor that the network does not use has none. */
+  tensors: number[];
+}
+
 export interface Report {
   /** There is no conflict, and every shape is settled. */
   complete: boolean;
@@ -95,6 +114,8 @@ export interface Report {
   };
   /** Where `memory` was given and there is no conflict. `size` is 0 where no batch fits. */
   largest_batch?: { symbol: string; size: number; memory_bytes: number; weight_bytes: number };
+  /** Where `lines` was asked for, in the order of the text. Empty for a symbol JSON. */
+  lines?: Line[];
   errors: Diagnostic[];
   warnings: Diagnostic[];
   /** By a script, up to a conflict if there was one. */
@@ -107,4 +128,13 @@ export interface Story {
   /** Each with the steps from where its size starts. Null where the rank is open. */
   dims: { size: string; steps: Cause[] }[] | null;
   rendered: string;
+}
+
+/** The values of a named size at which a network works. */
+export interface ValidSizes {
+  /** Those in the range that was asked for, in order. */
+  valid: number[];
+  /** The nearest on each side of `near`, also outside the range. Null where none was found. */
+  below: number | null;
+  above: number | null;
 }
