@@ -1,0 +1,41 @@
+// How numbers and shapes are written.
+import type { Dim } from 'shapewright';
+
+const grouped = new Intl.NumberFormat('en');
+
+export function countText(count: Dim | null): string {
+  return String(count ?? '?').replace(/\b\d{4,}\b/g, (digits) => grouped.format(BigInt(digits)));
+}
+
+function scaled(amount: number, base: number, units: string[]): string {
+  let power = 0;
+  while (power < units.length - 1 && amount >= 999.5 * base ** power) power += 1;
+  return `${+(amount / base ** power).toPrecision(3)}${units[power] ?? ''}`;
+}
+
+/** To three digits, as in 23.8 M. A formula stays whole. */
+export function roundedCount(count: Dim | null): string {
+  if (typeof count !== 'number' || count < 10_000) return countText(count);
+  return scaled(count, 1000, ['', ' k', ' M', ' G', ' T', ' P']);
+}
+
+export function byteText(bytes: Dim | null): string {
+  if (typeof bytes !== 'number') return bytes === null ? '?' : `${countText(bytes)} B`;
+  return scaled(bytes, 1024, [' B', ' KiB', ' MiB', ' GiB', ' TiB', ' PiB']);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${countText(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function valueText(value: number): string {
+  return String(Number.isInteger(value) && Math.abs(value) < 1e15 ? value : +value.toPrecision(5));
+}
+
+export function shapeText(shape: readonly Dim[] | null): string {
+  return shape ? `(${shape.join(', ')}${shape.length === 1 ? ',' : ''})` : '?';
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
