@@ -1,0 +1,86 @@
+// Opens models and infers them, and remembers the last few.
+import { INTERACTIVE_LIMITS, load, loadExecutor, ShapewrightError } from 'shapewright';
+import type { Model, Report } from 'shapewright';
+import type { Given, Source, Subject, Task } from './protocol';
+
+const KEPT_MODELS = 4;
+
+/** A subject without the names that its model lacks. */
+export interface Resolved extends Given {
+  model: Model;
+  /** With the named sizes left as names, unless the script cannot run without their values. */
+  general: Report;
+}
+
+interface Opened {
+  model: Model;
+  /** For the shapes that were last asked, so that a slider costs one inference and not two. */
+  last?: { key: string; shapes: Given['shapes']; general: Report };
+}
+
+/** By source, least recently used first. */
+const opened = new Map<number, Opened>();
+
+export function forgetModels(): void {
+  opened.clear();
+}
+
+function hasCode(error: unknown, code: string): boolean {
+  return error instanceof ShapewrightError && error.code === code;
+}
+
+export function pick<T>(record: Record<string, T>, names: readonly string[]): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).filter(([name]) => names.includes(name)));
+}
+
+async function open({ id, model, ...options }: Source): Promise<Opened> {
+  const entry = opened.get(id) ?? {
+    model: await load(model, { ...options, limits: INTERACTIVE_LIMITS }),
+  };
+  opened.delete(id);
+  opened.set(id, entry);
+  for (const oldest of [...opened.keys()].slice(0, -KEPT_MODELS)) opened.delete(oldest);
+  return entry;
+}
+
+function inferKnownInputs(model: Model, { shapes, sizes }: Given) {
+  try {
+    return { shapes, general: model.infer(shapes, { sizes, lines: true }) };
+  } catch (error) {
+    if (!hasCode(error, 'unknown-tensor')) throw error;
+    // An edit has renamed or removed an input.
+    const names = model.infer({}, { sizes }).tensors.map(({ name }) => name);
+    const known = pick(shapes, names);
+    return { shapes: known, general: model.infer(known, { sizes, lines: true }) };
+  }
+}
+
+function resolveOpened(entry: Opened, given: Given): Resolved {
+  const { model } = entry;
+  const key = JSON.stringify(given.shapes);
+  try {
+    if (entry.last?.key !== key) {
+      entry.last = { key, ...inferKnownInputs(model, { shapes: given.shapes, sizes: {} }) };
+    }
+  } catch (error) {
+    if (!(error instanceof ShapewrightError) || Object.keys(given.sizes).length === 0) throw error;
+    // A script that says `range(T)` runs only once T has a value.
+    const { shapes, general } = inferKnownInputs(model, given);
+    const symbols = [...Object.keys(given.sizes), ...general.symbols];
+    return { model, shapes, sizes: given.sizes, general: { ...general, symbols } };
+  }
+  const { shapes, general } = entry.last;
+  return { model, shapes, sizes: pick(given.sizes, general.symbols), general };
+}
+
+export async function resolve({ source, ...given }: Subject, task: Task): Promise<Resolved> {
+  const entry = await open(source);
+  task.signal.throwIfAborted();
+  try {
+    return resolveOpened(entry, given);
+  } catch (error) {
+    if (!hasCode(error, 'no-executor')) throw error;
+    await loadExecutor();
+    return resolveOpened(entry, given);
+  }
+}
