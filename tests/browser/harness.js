@@ -9,6 +9,7 @@ const TYPES = {
   '.css': 'text/css',
   '.html': 'text/html',
   '.js': 'text/javascript',
+  '.png': 'image/png',
   '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
 };
@@ -16,32 +17,37 @@ const TYPES = {
 // All that the package and the page may need: no eval, no inline script, no other origin.
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
-/** Serves each of `folders` under its key, and an empty page at the root. */
-async function serve(folders) {
+/** Serves each of `folders` under its key, and an empty page at the root, on a port of its own. */
+export async function serve(folders, headers = { 'content-security-policy': POLICY }) {
   const server = createServer(async (request, response) => {
     const [, key, ...rest] = new URL(request.url, 'http://localhost').pathname.split('/');
-    const path = rest.join('/') || 'index.html';
+    const path = rest.join('/').replace(/(^|\/)$/, '$1index.html');
     try {
       const body = key ? await readFile(join(folders[key], path)) : '<title>Test</title>';
       const type = TYPES[extname(path)] ?? 'application/octet-stream';
-      response
-        .writeHead(200, { 'content-type': type, 'content-security-policy': POLICY })
-        .end(body);
+      response.writeHead(200, { 'content-type': type, ...headers }).end(body);
     } catch {
       response.writeHead(404).end();
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return server;
+  return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close() };
+}
+
+/** The program that an environment variable names, or else the one on the PATH. */
+export function findProgram(variable, name) {
+  return execFileSync('sh', ['-c', 'command -v "$0"', process.env[variable] ?? name])
+    .toString()
+    .trim();
 }
 
 /** Starts Chromium and a server for `folders`. */
 export async function startBrowser(folders) {
-  const found = execFileSync('sh', ['-c', 'command -v "${CHROMIUM:-chromium}"']);
-  const browser = await chromium.launch({ executablePath: found.toString().trim() });
+  const browser = await chromium.launch({ executablePath: findProgram('CHROMIUM', 'chromium') });
   const server = await serve(folders);
-  const baseURL = `http://127.0.0.1:${server.address().port}`;
+  const baseURL = server.origin;
   return {
+    origin: server.origin,
     version: browser.version(),
     /** `prepare` sees the page before it loads. */
     async open(path, { prepare, ...options } = {}) {
