@@ -2,7 +2,7 @@ import type { Dim, Report } from 'shapewright';
 import { element, type Child } from './dom';
 import { faultsOf, networkOf, type Fault, type NetworkNode } from './nodes';
 import { shapeView } from './shape';
-import { countText, shapeText } from './text';
+import { countText, dtypeNote, shapeText } from './text';
 
 export { default as styles } from './table.css?inline';
 
@@ -27,7 +27,6 @@ interface Column {
 }
 
 const count = (value?: Dim | null) => (value === undefined || value === 0 ? '' : countText(value));
-const dtypeNote = (dtype: string | null) => (dtype && dtype !== 'float32' ? ` ${dtype}` : '');
 
 const COLUMNS: Column[] = [
   { heading: 'Layer', className: 'name', text: ({ name }) => name },

@@ -36,6 +36,11 @@ export function shapeText(shape: readonly Dim[] | null): string {
   return shape ? `(${shape.join(', ')}${shape.length === 1 ? ',' : ''})` : '?';
 }
 
+/** What follows a shape. The usual dtype goes unsaid. */
+export function dtypeNote(dtype: string | null): string {
+  return dtype && dtype !== 'float32' ? ` ${dtype}` : '';
+}
+
 export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
