@@ -7,5 +7,11 @@ export default defineConfig({
     alias: { shapewright: fileURLToPath(new URL('../build/npm/index.js', import.meta.url)) },
   },
   worker: { format: 'es' }, // So that the executor stays a chunk of its own.
-  build: { outDir: '../build/site', emptyOutDir: true },
+  build: {
+    outDir: '../build/site',
+    emptyOutDir: true,
+    // Older targets get a light-dark() that follows only the system's theme.
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+    chunkSizeWarningLimit: 600,
+  },
 });

@@ -1,0 +1,21 @@
+import { styles as diagnostics } from '../views/diagnostics';
+import { adoptStyles } from '../views/dom';
+import { styles as graph } from '../views/graph/graph_view';
+import { styles as run } from '../views/run/run_view';
+import { styles as sizes } from '../views/sizes/size_controls';
+import { styles as table } from '../views/table';
+import { styles as totals } from '../views/totals';
+import { acceptDrops } from './files';
+import { addActions } from './header';
+import { byId } from './page';
+import { Playground } from './playground';
+import { addSplitter } from './splitter';
+import { Workspace } from './workspace';
+
+adoptStyles(document, diagnostics, graph, run, sizes, table, totals);
+const playground = new Playground();
+const workspace = new Workspace(playground);
+addActions(workspace, playground);
+addSplitter(byId('splitter'));
+acceptDrops((files) => workspace.openFiles(files));
+void workspace.follow();

@@ -1,0 +1,144 @@
+import { json } from '@codemirror/lang-json';
+import { python } from '@codemirror/lang-python';
+import { setDiagnostics } from '@codemirror/lint';
+import { Compartment, EditorState, Prec, type Extension } from '@codemirror/state';
+import { EditorView, keymap, placeholder, type ViewUpdate } from '@codemirror/view';
+import { rangeIn, type Diagnostic, type Fix, type Line, type SourceLocation } from 'shapewright';
+import baseStyles from '../views/base.css?inline';
+import { canApply, styles as diagnosticStyles } from '../views/diagnostics';
+import { adoptStyles, element } from '../views/dom';
+import editorStyles from './editor.css?inline';
+import { hangingIndent, selectedLines, setSelectedLines, underlinesOf } from './marks';
+import { operatorHelp } from './operator_help';
+import { setup } from './setup';
+import { setShapeHints, shapeHints } from './shape_hints';
+
+export interface EditorEvents {
+  onEdit: () => void;
+  /** The visitor has moved the cursor, without typing. */
+  onMove: (line: number, column: number) => void;
+  onRun: () => void;
+}
+
+const MOST_UNDERLINED = 50;
+const LANGUAGES = { json: json(), python: [python(), operatorHelp] };
+
+export const isJson = (text: string) => /^\s*\{/.test(text);
+
+/** A script or a symbol JSON, with its shapes and problems. */
+export class Editor {
+  /** In a shadow root, CodeMirror adopts its styles, which a Content Security Policy allows. */
+  readonly element = element('div', { className: 'editor' });
+  readonly #view: EditorView;
+  readonly #language = new Compartment();
+  readonly #extensions: Extension;
+  #text = '';
+  /** What the core last said, while the text is still the one that it read. */
+  #problems: readonly Diagnostic[] | undefined;
+
+  constructor({ onEdit, onMove, onRun }: EditorEvents) {
+    const root = this.element.attachShadow({ mode: 'open' });
+    adoptStyles(root, baseStyles, diagnosticStyles, editorStyles);
+    const listen = ({ docChanged, state, transactions }: ViewUpdate) => {
+      if (docChanged) {
+        this.#text = state.doc.toString();
+        this.#problems = undefined;
+        onEdit();
+      } else if (transactions.some((each) => each.isUserEvent('select'))) {
+        const { head } = state.selection.main;
+        const { number, from } = state.doc.lineAt(head);
+        onMove(number, head - from + 1);
+      }
+    };
+    const keys = [
+      { key: 'Mod-Enter', run: () => (onRun(), true) },
+      { key: 'Mod-.', run: () => this.#applyBestFix() },
+    ];
+    this.#extensions = [
+      setup,
+      Prec.high(keymap.of(keys)),
+      [shapeHints, selectedLines, hangingIndent],
+      placeholder('Type or paste a network, or drop a file.'),
+      EditorView.contentAttributes.of({ 'aria-label': 'Script', tabindex: '0' }),
+      EditorView.updateListener.of(listen),
+      // The page opens dropped files; the editor would paste them.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorState.transactionExtender.of(({ newDoc, docChanged, startState }) => {
+        const language = languageOf(newDoc.sliceString(0, 200));
+        const isSame = !docChanged || this.#language.get(startState) === language;
+        return isSame ? null : { effects: this.#language.reconfigure(language) };
+      }),
+    ];
+    this.#view = new EditorView({ parent: root, root });
+  }
+
+  get text(): string {
+    return this.#text;
+  }
+
+  /** Starts afresh, with nothing to undo. */
+  open(text: string): void {
+    const extensions = [this.#extensions, this.#language.of(languageOf(text))];
+    this.#view.setState(EditorState.create({ doc: text, extensions }));
+    this.#view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    this.#text = this.#view.state.doc.toString();
+    this.#problems = undefined;
+  }
+
+  /** For the text as it is now. Without `lines`, the last shapes stay, dimmed. */
+  show(problems: readonly Diagnostic[], lines: readonly Line[] | undefined): void {
+    this.#problems = problems;
+    const actions = { onFix: this.applyFix, onReveal: this.reveal };
+    const underlines = underlinesOf(this.#text, problems.slice(0, MOST_UNDERLINED), actions);
+    this.element.classList.toggle('broken', !lines);
+    this.#view.dispatch(setDiagnostics(this.#view.state, underlines), {
+      effects: lines ? setShapeHints.of(lines) : [],
+    });
+  }
+
+  /** Marks the lines of the selected layer, and brings one of them into view. */
+  markLines(lines: readonly number[], shown?: number): void {
+    const { doc } = this.#view.state;
+    const scroll =
+      shown !== undefined && shown <= doc.lines ? [scrollTo(doc.line(shown).from)] : [];
+    this.#view.dispatch({ effects: [setSelectedLines.of(lines), ...scroll] });
+  }
+
+  readonly reveal = (location: SourceLocation): void => {
+    const { from, to } = rangeIn(this.#text, location);
+    this.#view.dispatch({ selection: { anchor: from, head: to }, effects: scrollTo(from) });
+    this.#view.focus();
+  };
+
+  /** A fix for a text that has changed since is dropped. Its successor is about to come. */
+  readonly applyFix = (fix: Fix): void => {
+    if (!this.#problems?.some(({ fixes }) => fixes.includes(fix))) return;
+    const changes = this.#view.state.changes(
+      fix.edits.flatMap(({ location, text }) =>
+        location ? { ...rangeIn(this.#text, location), insert: text } : [],
+      ),
+    );
+    let selection = { anchor: 0, head: 0 };
+    changes.iterChangedRanges((_from, _to, anchor, head) => (selection = { anchor, head }));
+    this.#view.dispatch({ changes, selection, effects: scrollTo(selection.anchor) });
+    this.#view.focus();
+  };
+
+  focus(): void {
+    this.#view.focus();
+  }
+
+  #applyBestFix(): boolean {
+    const fix = this.#problems?.flatMap(({ fixes }) => fixes).find(canApply);
+    if (fix) this.applyFix(fix);
+    return true;
+  }
+}
+
+function languageOf(text: string): Extension {
+  return isJson(text) ? LANGUAGES.json : LANGUAGES.python;
+}
+
+function scrollTo(position: number) {
+  return EditorView.scrollIntoView(position, { y: 'nearest', yMargin: 120 });
+}
