@@ -2,7 +2,7 @@
 import type { Report, ReportedTensor, SizeRange, Story, ValidSizes } from 'shapewright';
 import { resolve } from './models';
 import type { Subject, Task } from './protocol';
-import type { RunRequest, RunResult } from './run_types';
+import { run } from './run';
 
 /** Far above real networks. Receiving more would stall the page. */
 const MAX_LAYERS = 20_000;
@@ -43,10 +43,6 @@ async function validSizes(
 ): Promise<ValidSizes> {
   const { model, shapes, sizes } = await resolve(request, task);
   return model.validSizes(request.name, request.range, shapes, { sizes });
-}
-
-async function run(request: RunRequest, task: Task): Promise<RunResult> {
-  return (await import('./run')).run(request, task);
 }
 
 export const handlers = { infer, why, validSizes, run };

@@ -1,5 +1,5 @@
-// Binds and runs a network. Loaded on the first Run.
-import { loadExecutor, toNumbers } from 'shapewright';
+// Binds and runs a network.
+import { fromNumbers, loadExecutor, ShapewrightError, toNumbers } from 'shapewright';
 import type { Executor, Report, Tensor, TensorInfo } from 'shapewright';
 import { readFeed, sizeOf, type Filling } from './feeds';
 import { resolve, type Resolved } from './models';
@@ -17,15 +17,19 @@ function inputsOf(report: Report) {
   return report.tensors.filter(({ kind }) => kind === 'input');
 }
 
+/** Puts an input's name before a failure's message. */
+function blame(name: string) {
+  return (error: unknown): never => {
+    const { message } = error instanceof ShapewrightError ? error.diagnostic : failureOf(error);
+    throw new Error(`\`${name}\`: ${message}`, { cause: error });
+  };
+}
+
 async function readFeeds({ feeds }: RunRequest, report: Report): Promise<Map<string, Filling>> {
   const fillings = new Map<string, Filling>();
   for (const [name, feed] of Object.entries(feeds)) {
     const input = inputsOf(report).find((each) => each.name === name);
-    try {
-      if (input) fillings.set(name, await readFeed(feed, input.shape));
-    } catch (error) {
-      throw new Error(`\`${name}\`: ${failureOf(error).message}`, { cause: error });
-    }
+    if (input) fillings.set(name, await readFeed(feed, input.shape).catch(blame(name)));
   }
   return fillings;
 }
@@ -45,17 +49,11 @@ function settleSizes({ model, shapes, sizes, general }: Resolved): Record<string
   }
 }
 
-function fromNumbers(values: ArrayLike<number>, shape: number[], dtype: string): Tensor {
-  if (dtype !== 'float32') throw new TypeError(`only float32 inputs can be given yet`);
-  return { data: Float32Array.from(values), shape, dtype };
-}
-
-function toInput({ name, shape, dtype }: TensorInfo, filling: Filling): Tensor {
+async function toInput({ name, shape, dtype }: TensorInfo, { values }: Filling): Promise<Tensor> {
   const size = sizeOf(shape);
-  const { values } = filling;
-  if (values.length === size) return fromNumbers(values, shape, dtype);
-  if (values.length === 1) {
-    return fromNumbers(new Float64Array(size).fill(values[0] ?? 0), shape, dtype);
+  if (values.length === size || values.length === 1) {
+    const all = values.length === size ? values : new Float64Array(size).fill(values[0] ?? 0);
+    return fromNumbers(all, shape, dtype).catch(blame(name));
   }
   throw new RangeError(
     `\`${name}\` is (${shape.join(', ')}), so it takes ${size} values and not ${values.length}. ` +
@@ -115,10 +113,11 @@ export async function run(request: RunRequest, task: Task): Promise<RunResult> {
   const shapes = { ...request.shapes, ...Object.fromEntries(fedShapes) };
   task.report({ stage: 'Preparing the weights' });
   const executor = await bind(request, await resolve({ ...request, shapes }, task));
-  const inputs = executor.inputs.flatMap((info) => {
+  const inputs = new Map<string, Tensor>();
+  for (const info of executor.inputs) {
     const filling = fillings.get(info.name);
-    return filling ? [[info.name, toInput(info, filling)] as const] : [];
-  });
+    if (filling) inputs.set(info.name, await toInput(info, filling));
+  }
   const { outputs, ...times } = await executor.profile(Object.fromEntries(inputs), {
     signal: task.signal,
     round: request.round,

@@ -60,6 +60,11 @@ export class RunView {
     this.#settings.classNames = names;
   }
 
+  /** There is no result, and none is on its way. */
+  get isBlank(): boolean {
+    return !this.#last && this.#cancel.hidden === true;
+  }
+
   /** After each inference that gave a report. What was run before goes. */
   offer(subject: Subject, report: Report): void {
     this.withdraw();
