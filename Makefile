@@ -1,6 +1,6 @@
 # Each target installs the tools that it needs under build/env, from tools/environments.
 
-.PHONY: demo native wasm npm site play dist bench lint format check-release chromium \
+.PHONY: demo native wasm npm site play dist bench lint format check-release chromium firefox \
         test test-native test-wasm test-js test-browser
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -10,6 +10,7 @@ ENV := build/env
 NATIVE_TOOLS := $(ENV)/native/installed.yml
 WASM_TOOLS := $(ENV)/wasm/installed.yml $(ENV)/binaryen/installed.yml
 LINT_TOOLS := $(ENV)/lint/installed.yml
+SITE_CHECKS := $(ENV)/site-checks/installed.yml
 ORACLE := $(ENV)/oracle/installed.yml
 NODE_PACKAGES := node_modules/.package-lock.json
 
@@ -49,8 +50,10 @@ npm: wasm $(NODE_PACKAGES)
 	cp wasm/package.json LICENSE build/wasm/modules/* build/npm
 	cp docs/javascript.md build/npm/README.md
 
-site: npm
+site: npm $(ENV)/manual/installed.yml
 	$(WITH_NODE) vite build web
+	$(WITH_NODE) vite build web/embed
+	$(ENV)/manual/bin/mkdocs build --quiet --config-file web/manual/mkdocs.yml
 
 play: site
 	$(WITH_NODE) vite preview web
@@ -89,7 +92,7 @@ test-wasm: build/wasm/build.ninja
 test-js: dist
 	$(WITH_NODE) node --test "tests/js/*.test.js"
 
-test-browser: site chromium $(ORACLE)
+test-browser: site chromium firefox $(ORACLE) $(SITE_CHECKS)
 	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
 
 bench: native npm chromium $(ORACLE)
@@ -103,11 +106,12 @@ check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	GTEST_FILTER='*Thread*:*Cpu*:*cpu*' $(CTEST) --preset sanitize-threads
 	tools/check-gcc-build.sh
 
-lint: build/native/build.ninja npm $(LINT_TOOLS)
+lint: build/native/build.ninja npm $(LINT_TOOLS) $(SITE_CHECKS)
 	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)
 	$(ENV)/lint/bin/ruff check
 	$(ENV)/lint/bin/ruff format --check
-	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench examples
+	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench examples web/manual
+	$(ENV)/site-checks/bin/actionlint .github/workflows/*.yml
 	$(WITH_NODE) prettier --check .
 	$(WITH_NODE) tsc --project web
 	$(WITH_NODE) eslint
@@ -135,13 +139,17 @@ endif
 $(NODE_PACKAGES): package-lock.json | $(ENV)/wasm/installed.yml
 	$(WITH_NODE) npm ci
 
-# conda-forge has neither of these.
+# What the tests take from the system.
 APT_GET := $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
 apt_install = $(APT_GET) update && $(APT_GET) install --yes --no-install-recommends $(1)
 
 chromium:
 	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { $(call apt_install,chromium); } || \
 	  { echo "Install Chromium, or set CHROMIUM to its program or to Chrome's."; exit 1; }
+
+firefox:
+	@command -v "$${FIREFOX:-firefox}" >/dev/null || { $(call apt_install,firefox-esr); } || \
+	  { echo "Install Firefox, or set FIREFOX to its program."; exit 1; }
 
 # Without apt-get, CMake downloads GoogleTest's sources.
 /usr/src/googletest:

@@ -10,6 +10,7 @@ export default defineConfig({
   build: {
     outDir: '../build/site',
     emptyOutDir: true,
+    license: { fileName: 'licenses.txt' },
     // Older targets get a light-dark() that follows only the system's theme.
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
     chunkSizeWarningLimit: 600,
