@@ -12,6 +12,7 @@ const TYPES = {
   '.png': 'image/png',
   '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
+  '.xml': 'application/xml',
 };
 
 // All that the package and the page may need: no eval, no inline script, no other origin.
@@ -19,7 +20,9 @@ const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
 /** Serves each of `folders` under its key, and an empty page at the root, on a port of its own. */
 export async function serve(folders, headers = { 'content-security-policy': POLICY }) {
+  const requested = [];
   const server = createServer(async (request, response) => {
+    requested.push(request.url);
     const [, key, ...rest] = new URL(request.url, 'http://localhost').pathname.split('/');
     const path = rest.join('/').replace(/(^|\/)$/, '$1index.html');
     try {
@@ -31,7 +34,8 @@ export async function serve(folders, headers = { 'content-security-policy': POLI
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close() };
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  return { origin, requested, close: () => server.close() };
 }
 
 /** The program that an environment variable names, or else the one on the PATH. */
