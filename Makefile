@@ -95,9 +95,10 @@ test-js: dist
 test-browser: site chromium firefox $(ORACLE) $(SITE_CHECKS)
 	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
 
-bench: native npm chromium $(ORACLE)
+bench: native site chromium $(ORACLE)
 	$(PYTHON) tests/bench/against_mxnet.py $(CLI)
 	$(WITH_NODE) node tests/browser/bench.js
+	$(WITH_NODE) node tests/browser/playground_bench.js
 
 check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	$(CMAKE) --build --preset sanitize

@@ -38,6 +38,8 @@ def test_the_transcript_that_the_suite_expects_is_pythons(script, output):
         ("resnet", (2, 3, 97, 130)),
         ("unet", (3, 1, 32, 80)),
         ("lstm", (7, 3)),
+        ("attention", (3, 7, 64)),
+        ("tour", (2, 3, 32, 32)),
         ("unknown_batch", (5, 10, 10, 3)),
     ],
 )

@@ -9,6 +9,7 @@ interface Framework {
   steps: { where: string; lines: string[] }[];
 }
 
+// MXNet's importer takes only old opsets, and weights that are listed as inputs.
 const FROM_ONNX = {
   where: 'Then, in a Python that has `mxnet==1.9.1`, `numpy<1.24` and `onnx<1.15`:',
   lines: [
@@ -17,7 +18,7 @@ const FROM_ONNX = {
     'mx.model.save_checkpoint("net", 0, symbol, args, aux)',
   ],
 };
-const WITH_NET = 'Where `net` is your model, and with your own input shape:';
+const WITH_NET = 'With your model as `net` and your own input shape';
 
 const FRAMEWORKS: Framework[] = [
   {
@@ -25,7 +26,7 @@ const FRAMEWORKS: Framework[] = [
     sign: /^[^#\n]*(\bgluon(cv|nlp)?\b|\bHybrid(Block|Sequential)\b|\bhybrid_forward\b|\bnn\.Dense\()/m,
     steps: [
       {
-        where: `${WITH_NET.slice(0, -1)} (it must be a \`HybridBlock\`, initialized or loaded):`,
+        where: `${WITH_NET} (it must be a \`HybridBlock\`, initialized or loaded):`,
         lines: ['net.hybridize()', 'net(mx.nd.zeros((1, 3, 224, 224)))', 'net.export("net")'],
       },
     ],
@@ -35,8 +36,12 @@ const FRAMEWORKS: Framework[] = [
     sign: /^[^#\n]*(\bkeras\b|\bimport tensorflow\b|\blayers\.(Conv[123]D|Dense)\(|\.add\((Conv[123]D|Dense)\()/m,
     steps: [
       {
-        where: 'Where `net` is your model, once it has been called:',
-        lines: ['net.export("net.onnx", format="onnx")'],
+        where: `${WITH_NET}, on the TensorFlow back end:`,
+        lines: [
+          'import tensorflow as tf, tf2onnx',
+          'data = tf.TensorSpec((1, 224, 224, 3), name="data")',
+          'tf2onnx.convert.from_function(tf.function(net), [data], opset=8, output_path="net.onnx")',
+        ],
       },
       FROM_ONNX,
     ],
@@ -46,11 +51,11 @@ const FRAMEWORKS: Framework[] = [
     sign: /^[^#\n]*(\b(import|from) torch|\btorch\.\w|\bnn\.(Module|Linear|Conv[123]d)\b)/m,
     steps: [
       {
-        where: WITH_NET,
+        where: `${WITH_NET}:`,
         lines: [
           'example = torch.zeros(1, 3, 224, 224)',
-          'torch.onnx.export(net.eval(), (example,), "net.onnx",',
-          '                  input_names=["data"], opset_version=10, dynamo=False)',
+          'torch.onnx.export(net.eval(), (example,), "net.onnx", input_names=["data"],',
+          '                  opset_version=10, keep_initializers_as_inputs=True, dynamo=False)',
         ],
       },
       FROM_ONNX,

@@ -42,7 +42,9 @@ export class Playground {
       if (node && node.key !== this.#selected) this.#select(node.key, false);
     },
     onRun: () => {
-      this.results.run();
+      void this.#inferNow().then(() => {
+        this.results.run();
+      });
     },
   });
   readonly #sizes = new SizeControls(() => {
@@ -135,6 +137,11 @@ export class Playground {
     if (what === 'source') this.#makeSource();
     void this.#infer(what === 'source' ? PAUSE_MS : 0);
     this.onChange();
+  }
+
+  /** Without the pause, so that all views have the text as it is now. */
+  async #inferNow(): Promise<void> {
+    if (document.body.dataset.state === 'working') await this.#infer(0);
   }
 
   #makeSource(): void {

@@ -1,13 +1,14 @@
+import { failureOf } from '../engine/protocol';
 import { fromFragment, type Shared } from '../share';
 import { newDraftId, readDraft, readDrafts, writeDraft, type Draft } from './drafts';
 import { EXAMPLES, exampleNamed, type Example } from './examples';
 import { readModel, roleOf, type Role } from './files';
-import { clearNotice, notify } from './page';
+import { byId, clearNotice, notify } from './page';
 import type { Playground } from './playground';
 
 const SAVE_MS = 400;
 
-const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+const messageOf = (error: unknown) => failureOf(error).message;
 const addressWith = (fragment = '') => location.pathname + location.search + fragment;
 
 /**
@@ -74,6 +75,7 @@ export class Workspace {
     const [weights] = withRole('weights').sort((a, b) => b.name.localeCompare(a.name));
     const { results } = this.#playground;
     clearNotice();
+    byId('source').ariaBusy = 'true';
     try {
       if (model) await this.#openModel(model, weights);
       else if (weights) this.#playground.weights = weights;
@@ -88,6 +90,7 @@ export class Workspace {
     } catch (error) {
       notify(messageOf(error));
     }
+    byId('source').ariaBusy = 'false';
   }
 
   /** False where there are changes that could not be kept. */

@@ -23,8 +23,6 @@ export interface EditorEvents {
 const MOST_UNDERLINED = 50;
 const LANGUAGES = { json: json(), python: [python(), operatorHelp] };
 
-export const isJson = (text: string) => /^\s*\{/.test(text);
-
 /** A script or a symbol JSON, with its shapes and problems. */
 export class Editor {
   /** In a shadow root, CodeMirror adopts its styles, which a Content Security Policy allows. */
@@ -136,7 +134,7 @@ export class Editor {
 }
 
 function languageOf(text: string): Extension {
-  return isJson(text) ? LANGUAGES.json : LANGUAGES.python;
+  return /^\s*\{/.test(text) ? LANGUAGES.json : LANGUAGES.python;
 }
 
 function scrollTo(position: number) {

@@ -1,4 +1,5 @@
 import type { Report } from 'shapewright';
+import { failureOf } from '../../engine/protocol';
 import { element } from '../dom';
 import { download } from '../download';
 import { iconButton } from '../icons';
@@ -188,7 +189,7 @@ export class GraphView {
         if (layout && isNewest()) this.#present(scene, layout, anchor);
       })
       .catch((error: unknown) => {
-        if (isNewest()) this.#withdraw(error instanceof Error ? error.message : String(error));
+        if (isNewest()) this.#withdraw(failureOf(error).message);
       })
       .finally(() => {
         if (isNewest()) this.element.ariaBusy = 'false';
