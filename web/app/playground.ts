@@ -87,6 +87,8 @@ export class Playground {
   #good: (Inference & { subject: Subject }) | undefined;
   /** The text has changed since then. */
   #isBehind = true;
+  /** Nothing has changed since it was opened. */
+  #isUntouched = true;
   #selected: string | undefined;
   #timer: number | undefined;
   #opened = Promise.resolve();
@@ -124,6 +126,7 @@ export class Playground {
     this.#name = name;
     this.#weights = weights;
     this.#good = undefined;
+    this.#isUntouched = true;
     this.#select(undefined, false);
     this.#editor.open(script);
     this.#sizes.given = { shapes, sizes };
@@ -134,6 +137,7 @@ export class Playground {
   }
 
   #changed(what: 'source' | 'sizes'): void {
+    this.#isUntouched = false;
     if (what === 'source') this.#makeSource();
     void this.#infer(what === 'source' ? PAUSE_MS : 0);
     this.onChange();
@@ -174,9 +178,11 @@ export class Playground {
   #showReport(good: Inference & { subject: Subject }): void {
     const { report } = good;
     const problems = [...report.errors, ...report.warnings];
+    const firstConflict = this.#isUntouched ? report.errors[0]?.location : undefined;
     this.#good = good;
     this.#isBehind = false;
     this.#editor.show(problems, linesOf(report));
+    if (firstConflict) this.#editor.scrollTo(firstConflict.line);
     this.#dock.show(problems, report.printed);
     this.#dock.status = statusOf(report);
   }
@@ -207,7 +213,8 @@ export class Playground {
     if (good && node) void this.#inspector.show(node, good.subject);
     else this.#inspector.hide();
     const lines = good && node && !this.#isBehind ? linesOfNode(good.report, node) : [];
-    this.#editor.markLines(lines, scrollsEditor ? lines[0] : undefined);
+    this.#editor.markLines(lines);
+    if (scrollsEditor && lines[0]) this.#editor.scrollTo(lines[0]);
     this.results.select(node);
   }
 }

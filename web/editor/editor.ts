@@ -94,17 +94,19 @@ export class Editor {
     });
   }
 
-  /** Marks the lines of the selected layer, and brings one of them into view. */
-  markLines(lines: readonly number[], shown?: number): void {
+  /** Marks the lines of the selected layer. */
+  markLines(lines: readonly number[]): void {
+    this.#view.dispatch({ effects: setSelectedLines.of(lines) });
+  }
+
+  scrollTo(line: number): void {
     const { doc } = this.#view.state;
-    const scroll =
-      shown !== undefined && shown <= doc.lines ? [scrollTo(doc.line(shown).from)] : [];
-    this.#view.dispatch({ effects: [setSelectedLines.of(lines), ...scroll] });
+    if (line >= 1 && line <= doc.lines) this.#view.dispatch({ effects: inView(doc.line(line).from) });
   }
 
   readonly reveal = (location: SourceLocation): void => {
     const { from, to } = rangeIn(this.#text, location);
-    this.#view.dispatch({ selection: { anchor: from, head: to }, effects: scrollTo(from) });
+    this.#view.dispatch({ selection: { anchor: from, head: to }, effects: inView(from) });
     this.#view.focus();
   };
 
@@ -118,7 +120,7 @@ export class Editor {
     );
     let selection = { anchor: 0, head: 0 };
     changes.iterChangedRanges((_from, _to, anchor, head) => (selection = { anchor, head }));
-    this.#view.dispatch({ changes, selection, effects: scrollTo(selection.anchor) });
+    this.#view.dispatch({ changes, selection, effects: inView(selection.anchor) });
     this.#view.focus();
   };
 
@@ -137,6 +139,6 @@ function languageOf(text: string): Extension {
   return /^\s*\{/.test(text) ? LANGUAGES.json : LANGUAGES.python;
 }
 
-function scrollTo(position: number) {
+function inView(position: number) {
   return EditorView.scrollIntoView(position, { y: 'nearest', yMargin: 120 });
 }

@@ -13,15 +13,23 @@ function scaled(amount: number, base: number, units: string[]): string {
   return `${+(amount / base ** power).toPrecision(3)}${units[power] ?? ''}`;
 }
 
-/** To three digits, as in 23.8 M. A formula stays whole. */
+/** Rounds a number, or the number in a product such as `62720 * N`. Undefined for the rest. */
+function rounded(amount: Dim | null, write: (factor: number) => string): string | undefined {
+  const [, factor, names = ''] = /^(\d+)((?: \* \w+)*)$/.exec(String(amount)) ?? [];
+  return factor && write(Number(factor)) + names.replaceAll('*', '×');
+}
+
+/** To three digits, as in 23.8 M. */
 export function roundedCount(count: Dim | null): string {
-  if (typeof count !== 'number' || count < 10_000) return countText(count);
-  return scaled(count, 1000, ['', ' k', ' M', ' G', ' T', ' P']);
+  const write = (factor: number) =>
+    factor < 10_000 ? countText(factor) : scaled(factor, 1000, ['', ' k', ' M', ' G', ' T', ' P']);
+  return rounded(count, write) ?? countText(count);
 }
 
 export function byteText(bytes: Dim | null): string {
-  if (typeof bytes !== 'number') return bytes === null ? '?' : `${countText(bytes)} B`;
-  return scaled(bytes, 1024, [' B', ' KiB', ' MiB', ' GiB', ' TiB', ' PiB']);
+  const write = (factor: number) =>
+    scaled(factor, 1024, [' B', ' KiB', ' MiB', ' GiB', ' TiB', ' PiB']);
+  return rounded(bytes, write) ?? (bytes === null ? '?' : `${countText(bytes)} B`);
 }
 
 export function plural(count: number, noun: string): string {

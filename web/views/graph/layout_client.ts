@@ -24,6 +24,7 @@ async function ask(request: LayoutRequest): Promise<Layout> {
       clearTimeout(timer);
       resolve(data);
     };
+    worker.postMessage(request);
   });
 }
 
