@@ -101,7 +101,8 @@ export class Editor {
 
   scrollTo(line: number): void {
     const { doc } = this.#view.state;
-    if (line >= 1 && line <= doc.lines) this.#view.dispatch({ effects: inView(doc.line(line).from) });
+    if (line >= 1 && line <= doc.lines)
+      this.#view.dispatch({ effects: inView(doc.line(line).from) });
   }
 
   readonly reveal = (location: SourceLocation): void => {

@@ -1,6 +1,7 @@
 // The questions that a page can ask the core. `Channel.ask` takes its types from here.
 import type { Report, ReportedTensor, SizeRange, Story, ValidSizes } from 'shapewright';
 import { resolve } from './models';
+import { withOpenDimsMarked } from './open_dims';
 import type { Subject, Task } from './protocol';
 import { run } from './run';
 
@@ -19,7 +20,8 @@ export interface Inference {
 
 async function infer(subject: Subject, task: Task): Promise<Inference> {
   const { model, shapes, sizes, general } = await resolve(subject, task);
-  const { layers, tensors, symbols, requires_in_words } = general;
+  const shown = withOpenDimsMarked(general);
+  const { layers, tensors, symbols, requires_in_words } = shown;
   if (layers.length > MAX_LAYERS) {
     const counts = `${layers.length} layers, and a page shows at most ${MAX_LAYERS}`;
     throw new RangeError(`This network has ${counts}. The command line takes more.`);
@@ -27,7 +29,7 @@ async function infer(subject: Subject, task: Task): Promise<Inference> {
   const hasSizes = Object.keys(sizes).length > 0;
   const inputs = tensors.filter(({ kind }) => kind === 'input');
   return {
-    report: hasSizes ? model.infer(shapes, { sizes, lines: true }) : general,
+    report: hasSizes ? withOpenDimsMarked(model.infer(shapes, { sizes, lines: true })) : shown,
     symbolic: { inputs, symbols, requires_in_words },
   };
 }

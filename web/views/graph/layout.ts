@@ -38,7 +38,8 @@ const isPort = (name: string) => name.includes(' ');
 class Frame {
   readonly graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   readonly #rows = new Map<number, { top: number; bottom: number }>();
-  #left = 0;
+  /** Where dagre has the frame's left side. It puts first links on the right, so we mirror it. */
+  #side = 0;
   width = 0;
   height = 0;
 
@@ -74,7 +75,7 @@ class Frame {
     for (const edge of graph.edges())
       for (const { x } of graph.edge(edge).points ?? []) cover(x, 0);
     this.width = Math.max(least, right - left + 2 * PADDING);
-    this.#left = (left + right - this.width) / 2;
+    this.#side = (left + right + this.width) / 2;
   }
 
   /** Rows are further apart where edges have far to go sideways. */
@@ -108,14 +109,14 @@ class Frame {
   stretchAt(name: string): Stretch {
     const { x = 0, y = 0 } = this.graph.node(name);
     const { top = 0, bottom = 0 } = this.#rows.get(y) ?? {};
-    return [x - this.#left, top, bottom];
+    return [this.#side - x, top, bottom];
   }
 
   /** Through the rows that a link passes. */
   stretchesBetween(from: string, to: string): Stretch[] {
     return (this.graph.edge(from, to).points ?? []).slice(1, -1).flatMap(({ x, y }) => {
       const row = this.#rows.get(y);
-      return row ? [[x - this.#left, row.top, row.bottom] satisfies Stretch] : [];
+      return row ? [[this.#side - x, row.top, row.bottom] satisfies Stretch] : [];
     });
   }
 }
