@@ -1,0 +1,50 @@
+// The questions that a page can ask the core. `Channel.ask` takes its types from here.
+import type { Report, ReportedTensor, SizeRange, Story, ValidSizes } from 'shapewright';
+import { resolve } from './models';
+import { withOpenDimsMarked } from './open_dims';
+import type { Subject, Task } from './protocol';
+import { run } from './run';
+
+/** Far above real networks. Receiving more would stall the page. */
+const MAX_LAYERS = 20_000;
+
+/** What holds before the named sizes get values. */
+export interface Symbolic extends Pick<Report, 'symbols' | 'requires_in_words'> {
+  inputs: ReportedTensor[];
+}
+
+export interface Inference {
+  report: Report;
+  symbolic: Symbolic;
+}
+
+async function infer(subject: Subject, task: Task): Promise<Inference> {
+  const { model, shapes, sizes, general } = await resolve(subject, task);
+  const shown = withOpenDimsMarked(general);
+  const { layers, tensors, symbols, requires_in_words } = shown;
+  if (layers.length > MAX_LAYERS) {
+    const counts = `${layers.length} layers, and a page shows at most ${MAX_LAYERS}`;
+    throw new RangeError(`This network has ${counts}. The command line takes more.`);
+  }
+  const hasSizes = Object.keys(sizes).length > 0;
+  const inputs = tensors.filter(({ kind }) => kind === 'input');
+  return {
+    report: hasSizes ? withOpenDimsMarked(model.infer(shapes, { sizes, lines: true })) : shown,
+    symbolic: { inputs, symbols, requires_in_words },
+  };
+}
+
+async function why(request: Subject & { tensor: string }, task: Task): Promise<Story> {
+  const { model, shapes, sizes } = await resolve(request, task);
+  return model.why(request.tensor, shapes, { sizes });
+}
+
+async function validSizes(
+  request: Subject & { name: string; range: SizeRange },
+  task: Task,
+): Promise<ValidSizes> {
+  const { model, shapes, sizes } = await resolve(request, task);
+  return model.validSizes(request.name, request.range, shapes, { sizes });
+}
+
+export const handlers = { infer, why, validSizes, run };
