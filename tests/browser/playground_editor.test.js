@@ -77,6 +77,8 @@ test('underlines a conflict and its causes, leads to them, and undoes a fix', as
 
 test("the fix for Inception-v3's forgotten padding gives the right script", async (t) => {
   const page = await openPlayground(t, '#example=inception_v3_forgot_padding');
+  assert.equal(await hint(page, 'Concat(direct, deep, halve'), '(?, ?, ?, ?)');
+  assert.equal(await page.getByRole('slider').count(), 1);
   await fixes(page).first().click();
   assert.equal(await settled(page), 'All shapes fit');
   const body = (text) => text.slice(text.indexOf('\n'));
@@ -203,14 +205,17 @@ test('shows names as text', async (t) => {
 
 test('stays usable through an endless script, too deep a one, a huge tensor and a long run', async (t) => {
   const page = await openPlayground(t);
-  for (const [name, text] of [['endless', 'while True: pass'], ...Object.entries(TOO_DEEP_SCRIPTS)]) {
+  for (const [name, text] of [
+    ['endless', 'while True: pass'],
+    ...Object.entries(TOO_DEEP_SCRIPTS),
+  ]) {
     assert.equal(await write(page, text), 'Stopped by an error', name);
     assert.match(await problems(page), /line \d/, name);
   }
   const square = "net = mx.sym.Variable('x', shape=('N', 'N'))";
   await write(page, script(square, 'for i in range(200):', '    net = mx.sym.dot(net, net)'));
   await field(page, 'Value of N').fill('1000000');
-  assert.match(await run(page), /memory|TiB/);
+  assert.match(await run(page), /needs .* and the limit is/);
   await field(page, 'Value of N').fill('2000');
   await settled(page);
   await button(page, 'Run').click();

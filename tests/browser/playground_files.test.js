@@ -81,6 +81,20 @@ for (const open of [pick, drop]) {
   });
 }
 
+test('a symbol file shows shapes on its lines, and a fix mends the shape that was typed', async (t) => {
+  const page = await openPlayground(t);
+  const laidOut = JSON.stringify(JSON.parse(DENSE_SYMBOL), null, 1);
+  await drop(page, [CHECKPOINT[0], file('dense-symbol.json', laidOut)]);
+  assert.equal(await setShape(page, 'data', '4, 5'), '1 conflict');
+  assert.equal(await page.locator('.cm-lintRange-error').textContent(), '"fc"');
+  await page.getByRole('button', { name: 'Fix: give data the shape (4, 3)' }).click();
+  assert.equal(await settled(page), 'All shapes fit');
+  assert.equal(await hint(page, '"fc_weight"'), '(2, 3)');
+  assert.equal(await hint(page, '"fc"'), '(4, 2)');
+  await box(page, 'fc').click();
+  assert.match(await page.locator('.selected-line').textContent(), /"name": "fc",/);
+});
+
 const SAVE_MTCNN = `
 import json, sys, mxnet as mx, numpy as np
 prefix, folder = sys.argv[1:]

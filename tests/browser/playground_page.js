@@ -23,7 +23,7 @@ export const editor = (page) => page.getByRole('textbox', { name: 'Script' });
 export const line = (page, text) => page.locator('.cm-line', { hasText: text });
 export const hint = (page, text) => line(page, text).locator('.shape-hint').textContent();
 export const problems = (page) => page.locator('#Problems-panel').textContent();
-export const printed = (page) => page.locator('#Output-panel').textContent();
+export const printed = async (page) => (await page.locator('#Output-panel').textContent()).trim();
 export const notice = (page) => page.locator('#notices p').textContent();
 
 /** A layer or a block in the graph. */

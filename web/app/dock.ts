@@ -10,6 +10,8 @@ const MOST_PRINTED = { lines: 500, characters: 20_000 };
 export interface Status {
   tone: 'good' | 'open' | 'bad';
   words: string;
+  /** Shown where there are no problems. */
+  advice?: string;
 }
 
 function cutShort(printed: string): string {
@@ -23,7 +25,7 @@ export class Dock {
   readonly element: HTMLElement;
   readonly #diagnostics: DiagnosticsView;
   readonly #advice = element('div');
-  readonly #none = element('p', { className: 'hint empty' }, 'No problems.');
+  readonly #none = element('p', { className: 'hint empty' });
   readonly #printed = element('pre');
   readonly #status = element('p', { className: 'status', role: 'status' });
   readonly #tabs: Tabs<'Problems' | 'Output'>;
@@ -44,13 +46,14 @@ export class Dock {
     this.element = element('div', { className: 'dock' }, bar, panels.Problems, panels.Output);
   }
 
-  set status({ tone, words }: Status) {
+  set status({ tone, words, advice = '' }: Status) {
+    this.#none.textContent = `No problems. ${advice}`;
     this.#status.dataset.tone = tone;
     // A screen reader speaks each change.
     if (this.#status.textContent !== words) this.#status.textContent = words;
   }
 
-  /** The tab changes only when errors come or go, so the visitor's own choice holds until then. */
+  /** The tab changes only when errors or output come or go, so the visitor's own choice holds until then. */
   show(problems: readonly Diagnostic[], printed: string, advice?: HTMLElement): void {
     this.#advice.replaceChildren(advice ?? '');
     this.#diagnostics.show(problems);
@@ -58,7 +61,7 @@ export class Dock {
     this.#printed.textContent = cutShort(printed);
     this.#tabs.count('Problems', problems.length);
     const hasErrors = problems.some(({ severity }) => severity === 'error');
-    const showsProblems = hasErrors || (problems.length > 0 && printed === '');
+    const showsProblems = hasErrors || printed === '';
     if (showsProblems !== this.#showedProblems)
       this.#tabs.show(showsProblems ? 'Problems' : 'Output');
     this.#showedProblems = showsProblems;

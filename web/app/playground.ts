@@ -1,5 +1,5 @@
 import type { Report, SourceLocation } from 'shapewright';
-import { Editor } from '../editor/editor';
+import { Editor, isJson } from '../editor/editor';
 import { Channel } from '../engine/channel';
 import type { Inference } from '../engine/handlers';
 import { makeSource, type Failure, type Subject } from '../engine/protocol';
@@ -13,8 +13,9 @@ import { Dock, type Status } from './dock';
 import { FileBar } from './file_bar';
 import { foreignAdvice } from './foreign';
 import { Inspector } from './inspector';
+import { withPlaces } from './json_places';
 import { byId } from './page';
-import { linesOf, linesOfNode, nodesAt } from './places';
+import { linesOfNode, nodesAt } from './places';
 import { Results } from './results';
 
 /** The editor's shapes follow each key. The heavier views wait for a pause of this length. */
@@ -24,7 +25,8 @@ const SLOW_MS = 400;
 function statusOf({ errors, complete }: Report): Status {
   if (errors.length > 0) return { tone: 'bad', words: plural(errors.length, 'conflict') };
   if (complete) return { tone: 'good', words: 'All shapes fit' };
-  return { tone: 'open', words: 'Some shapes are open' };
+  const advice = 'To settle the open shapes, give each input its sizes.';
+  return { tone: 'open', words: 'Some shapes are open', advice };
 }
 
 /** Keeps the views in step with the text, the sizes, and each other's selection. */
@@ -32,12 +34,19 @@ export class Playground {
   /** Called when the visitor has changed `contents` or the weights. */
   onChange: () => void = () => undefined;
   readonly #channel = new Channel();
+  readonly #giveShape = (input: string, shape: string) => {
+    const { shapes, sizes } = this.#sizes.given;
+    this.#sizes.given = { shapes: { ...shapes, [input]: shape }, sizes };
+    this.#editor.focus();
+    this.#changed('sizes');
+  };
   readonly #editor = new Editor({
+    onShape: this.#giveShape,
     onEdit: () => {
       this.#changed('source');
     },
-    onMove: (line, column) => {
-      const nodes = this.#good && !this.#isBehind ? nodesAt(this.#good.report, line, column) : [];
+    onMove: (line) => {
+      const nodes = this.#good && !this.#isBehind ? nodesAt(this.#good.report, line) : [];
       const node = nodes.find(({ key }) => key === this.#selected) ?? nodes[0];
       if (node && node.key !== this.#selected) this.#select(node.key, false);
     },
@@ -52,6 +61,7 @@ export class Playground {
   });
   readonly #actions = {
     onFix: this.#editor.applyFix,
+    onShape: this.#giveShape,
     onReveal: (location: SourceLocation, node: string) => {
       this.results.showScript();
       this.#editor.reveal(location);
@@ -176,23 +186,27 @@ export class Playground {
   }
 
   #showReport(good: Inference & { subject: Subject }): void {
-    const { report } = good;
+    const { text } = this.#editor;
+    const report = isJson(text) ? withPlaces(good.report, text) : good.report;
     const problems = [...report.errors, ...report.warnings];
     const firstConflict = this.#isUntouched ? report.errors[0]?.location : undefined;
-    this.#good = good;
+    this.#good = { ...good, report };
     this.#isBehind = false;
-    this.#editor.show(problems, linesOf(report));
+    this.#editor.show(problems, report.lines);
     if (firstConflict) this.#editor.scrollTo(firstConflict.line);
     this.#dock.show(problems, report.printed);
     this.#dock.status = statusOf(report);
   }
 
   #showFailure({ diagnostic, message, printed = '' }: Failure): void {
-    const problems = [diagnostic ?? plainError(message)];
+    const isEmpty = this.#editor.text.trim() === '';
+    const problems = isEmpty ? [] : [diagnostic ?? plainError(message)];
     const advice = foreignAdvice(this.#editor.text);
     this.#editor.show(problems, undefined);
     this.#dock.show(problems, printed, advice);
-    this.#dock.status = { tone: 'bad', words: 'Stopped by an error' };
+    this.#dock.status = isEmpty
+      ? { tone: 'open', words: 'Empty' }
+      : { tone: 'bad', words: 'Stopped by an error' };
   }
 
   #catchUp(isGood: boolean): void {

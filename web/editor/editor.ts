@@ -5,7 +5,11 @@ import { Compartment, EditorState, Prec, type Extension } from '@codemirror/stat
 import { EditorView, keymap, placeholder, type ViewUpdate } from '@codemirror/view';
 import { rangeIn, type Diagnostic, type Fix, type Line, type SourceLocation } from 'shapewright';
 import baseStyles from '../views/base.css?inline';
-import { canApply, styles as diagnosticStyles } from '../views/diagnostics';
+import {
+  applierOf,
+  styles as diagnosticStyles,
+  type DiagnosticActions,
+} from '../views/diagnostics';
 import { adoptStyles, element } from '../views/dom';
 import editorStyles from './editor.css?inline';
 import { hangingIndent, selectedLines, setSelectedLines, underlinesOf } from './marks';
@@ -13,15 +17,17 @@ import { operatorHelp } from './operator_help';
 import { setup } from './setup';
 import { setShapeHints, shapeHints } from './shape_hints';
 
-export interface EditorEvents {
+export interface EditorEvents extends Pick<DiagnosticActions, 'onShape'> {
   onEdit: () => void;
   /** The visitor has moved the cursor, without typing. */
-  onMove: (line: number, column: number) => void;
+  onMove: (line: number) => void;
   onRun: () => void;
 }
 
 const MOST_UNDERLINED = 50;
 const LANGUAGES = { json: json(), python: [python(), operatorHelp] };
+
+export const isJson = (text: string) => /^\s*\{/.test(text);
 
 /** A script or a symbol JSON, with its shapes and problems. */
 export class Editor {
@@ -30,11 +36,13 @@ export class Editor {
   readonly #view: EditorView;
   readonly #language = new Compartment();
   readonly #extensions: Extension;
+  readonly #actions: DiagnosticActions;
   #text = '';
   /** What the core last said, while the text is still the one that it read. */
   #problems: readonly Diagnostic[] | undefined;
 
-  constructor({ onEdit, onMove, onRun }: EditorEvents) {
+  constructor({ onEdit, onMove, onRun, onShape }: EditorEvents) {
+    this.#actions = { onFix: this.applyFix, onReveal: this.reveal, onShape };
     const root = this.element.attachShadow({ mode: 'open' });
     adoptStyles(root, baseStyles, diagnosticStyles, editorStyles);
     const listen = ({ docChanged, state, transactions }: ViewUpdate) => {
@@ -43,9 +51,7 @@ export class Editor {
         this.#problems = undefined;
         onEdit();
       } else if (transactions.some((each) => each.isUserEvent('select'))) {
-        const { head } = state.selection.main;
-        const { number, from } = state.doc.lineAt(head);
-        onMove(number, head - from + 1);
+        onMove(state.doc.lineAt(state.selection.main.head).number);
       }
     };
     const keys = [
@@ -78,7 +84,7 @@ export class Editor {
   open(text: string): void {
     const extensions = [this.#extensions, this.#language.of(languageOf(text))];
     this.#view.setState(EditorState.create({ doc: text, extensions }));
-    this.#view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    this.#view.dispatch({ effects: inView(0) });
     this.#text = this.#view.state.doc.toString();
     this.#problems = undefined;
   }
@@ -86,8 +92,7 @@ export class Editor {
   /** For the text as it is now. Without `lines`, the last shapes stay, dimmed. */
   show(problems: readonly Diagnostic[], lines: readonly Line[] | undefined): void {
     this.#problems = problems;
-    const actions = { onFix: this.applyFix, onReveal: this.reveal };
-    const underlines = underlinesOf(this.#text, problems.slice(0, MOST_UNDERLINED), actions);
+    const underlines = underlinesOf(this.#text, problems.slice(0, MOST_UNDERLINED), this.#actions);
     this.element.classList.toggle('broken', !lines);
     this.#view.dispatch(setDiagnostics(this.#view.state, underlines), {
       effects: lines ? setShapeHints.of(lines) : [],
@@ -130,14 +135,14 @@ export class Editor {
   }
 
   #applyBestFix(): boolean {
-    const fix = this.#problems?.flatMap(({ fixes }) => fixes).find(canApply);
-    if (fix) this.applyFix(fix);
+    const fixes = this.#problems?.flatMap((problem) => problem.fixes) ?? [];
+    fixes.map((fix) => applierOf(fix, this.#actions)).find(Boolean)?.();
     return true;
   }
 }
 
 function languageOf(text: string): Extension {
-  return /^\s*\{/.test(text) ? LANGUAGES.json : LANGUAGES.python;
+  return isJson(text) ? LANGUAGES.json : LANGUAGES.python;
 }
 
 function inView(position: number) {

@@ -11,6 +11,8 @@ export interface DiagnosticActions {
   onReveal?: (location: SourceLocation, node: string) => void;
   /** Without it, fixes are advice. */
   onFix?: (fix: Fix) => void;
+  /** For a fix that changes an input's given shape, and no text. */
+  onShape?: (input: string, shape: string) => void;
 }
 
 /** The core puts names between backticks. */
@@ -18,8 +20,12 @@ export function prose(text: string): Child[] {
   return text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? element('code', {}, part) : part));
 }
 
-export function canApply({ edits }: Fix): boolean {
-  return edits.length > 0 && edits.every(({ location }) => location !== null);
+/** Undefined where the fix can only be advice. */
+export function applierOf(fix: Fix, { onFix, onShape }: DiagnosticActions) {
+  const { edits, attribute, node, value } = fix;
+  if (edits.length === 0)
+    return attribute === 'shape' ? onShape?.bind(null, node, value) : undefined;
+  return edits.every(({ location }) => location !== null) ? onFix?.bind(null, fix) : undefined;
 }
 
 function placeView({ location, node }: Cause, { onReveal }: DiagnosticActions): Child {
@@ -46,12 +52,10 @@ export function stepsView(steps: Cause[], actions: DiagnosticActions): HTMLEleme
   return element('ol', { className: 'steps' }, ...items);
 }
 
-function fixView(fix: Fix, isBest: boolean, { onFix }: DiagnosticActions): HTMLElement {
+function fixView(fix: Fix, isBest: boolean, actions: DiagnosticActions): HTMLElement {
   const label = element('span', {}, element('b', {}, 'Fix: '), ...prose(fix.message));
-  if (!onFix || !canApply(fix)) return element('p', { className: 'advice' }, label);
-  const apply = () => {
-    onFix(fix);
-  };
+  const apply = applierOf(fix, actions);
+  if (!apply) return element('p', { className: 'advice' }, label);
   return button([label], apply, isBest ? 'primary' : '');
 }
 
