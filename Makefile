@@ -48,6 +48,7 @@ wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm --target modules
 
 npm: wasm $(NODE_PACKAGES)
+	rm -rf build/npm
 	$(WITH_NODE) tsc --project wasm
 	cp wasm/package.json LICENSE build/wasm/modules/* build/npm
 	cp docs/javascript.md build/npm/README.md
@@ -55,7 +56,7 @@ npm: wasm $(NODE_PACKAGES)
 site: npm $(ENV)/manual/installed.yml
 	$(WITH_NODE) vite build web
 	$(WITH_NODE) vite build web/embed
-	$(ENV)/manual/bin/mkdocs build --quiet --config-file web/manual/mkdocs.yml
+	NO_MKDOCS_2_WARNING=1 $(ENV)/manual/bin/mkdocs build --quiet --config-file web/manual/mkdocs.yml
 
 play: site
 	$(WITH_NODE) vite preview web

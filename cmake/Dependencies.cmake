@@ -88,3 +88,6 @@ add_library(shapewright_fmt STATIC cmake/fmt.cc)
 target_include_directories(shapewright_fmt SYSTEM
                            PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(shapewright_fmt PUBLIC FMT_USE_LOCALE=0)
+if(EMSCRIPTEN)
+  target_compile_definitions(shapewright_fmt PUBLIC FMT_OPTIMIZE_SIZE=2)
+endif()

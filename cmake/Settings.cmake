@@ -18,6 +18,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 if(EMSCRIPTEN)
   # LLVM 21 miscompiles contraction under -mrelaxed-simd, so the kernels fuse by hand.
   add_compile_options(-fwasm-exceptions -msimd128 -ffp-contract=off)
+  # Not for the link, where it would make Emscripten build its own libraries again.
+  add_compile_options(-flto)
   add_link_options(-fwasm-exceptions -Wno-version-check)  # See tools/environments/binaryen.yml.
 elseif(APPLE)
   add_link_options(LINKER:-dead_strip)

@@ -11,7 +11,7 @@ else()
   target_link_libraries(shapewright_host_device PUBLIC shapewright_cuda)
 endif()
 add_library(shapewright_test_objects OBJECT ${sources})
-target_compile_options(shapewright_test_objects PRIVATE -O0)  # Tests compile longer than they run.
+target_compile_options(shapewright_test_objects PRIVATE -O0 -fno-lto)  # They compile longer than they run.
 target_link_libraries(shapewright_test_objects PUBLIC shapewright_model GTest::gmock hwy::hwy)
 shapewright_precompile(shapewright_test_objects
                        ${SHAPEWRIGHT_STANDARD_HEADERS} <random> <fmt/format.h> <gmock/gmock.h>)

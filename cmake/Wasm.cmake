@@ -1,34 +1,74 @@
-# The WebAssembly modules behind the npm package, in build/wasm/modules. `infer` only infers; `run`
-# and `relaxed_run` also execute, on plain and on relaxed SIMD.
+# The WebAssembly behind the npm package, in build/wasm/modules: one program for plain SIMD and one
+# for relaxed, each cut into the parts `core`, `extras` and `executor`, which load on demand.
 
 # The stack comes first in memory, so that overflowing it traps and overwrites nothing.
 set(SHAPEWRIGHT_WASM_MEMORY -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
                             LINKER:--stack-first)
 
-add_library(shapewright_bindings STATIC wasm/bindings/model.cc wasm/bindings/values.cc)
-target_link_libraries(shapewright_bindings PUBLIC shapewright_model embind)
+# The kernels stay out of link-time optimisation, but for this file, which has no SIMD. Its vtable
+# alone names a function in bitcode, to which the linker would otherwise give a wrong signature.
+set_source_files_properties(kernels/cpu/cpu_backend.cc PROPERTIES COMPILE_OPTIONS -flto)
 
-add_custom_target(modules ALL
-  COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} tools/print-sizes.js ${PROJECT_BINARY_DIR}/modules
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+file(GLOB bindings CONFIGURE_DEPENDS wasm/bindings/*.cc)
+add_library(shapewright_bindings OBJECT ${bindings})
+target_link_libraries(shapewright_bindings PUBLIC shapewright_model)
 
-# add_module(NAME SOURCE [KERNELS])
-function(add_module name source)
-  add_executable(${name}_module wasm/bindings/${source})
-  target_link_libraries(${name}_module PRIVATE shapewright_bindings ${ARGN})
-  # Node is left out of ENVIRONMENT, whose imports trip bundlers; there the package hands over the
-  # binary itself.
-  target_link_options(${name}_module PRIVATE --no-entry ${SHAPEWRIGHT_WASM_MEMORY} -sEXPORT_ES6
-                      -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=wasmBinary -sFILESYSTEM=0
-                      -sDYNAMIC_EXECUTION=0)
-  set_target_properties(${name}_module PROPERTIES OUTPUT_NAME ${name}.module
-                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
-  add_dependencies(modules ${name}_module)
+# add_program(NAME PARTS part... LINKS item...) links the calls of those parts, and leaves the
+# linker's map. At -O0 the linker merges no strings, so that the map lists each.
+function(add_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 program "" "" "PARTS;LINKS")
+  add_executable(${name} ${PROJECT_BINARY_DIR}/precompiled.cc)
+  target_link_libraries(${name} PRIVATE ${program_LINKS})
+  set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY programs)
+  target_link_options(${name} PRIVATE --no-entry --oformat=bare -Wno-experimental -sSTANDALONE_WASM
+                      -sALLOW_TABLE_GROWTH
+                      ${SHAPEWRIGHT_WASM_MEMORY} LINKER:-O0,--no-demangle,-Map=programs/${name}.map)
+  # The executor brings in this function's file, whose constructor then runs when the core starts.
+  target_link_options(${name} PRIVATE LINKER:--export=__get_tp)
+  foreach(part IN LISTS program_PARTS)
+    set(source ${PROJECT_SOURCE_DIR}/wasm/bindings/${part}_calls.cc)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(READ ${source} text)
+    string(REGEX MATCHALL "SHAPEWRIGHT_CALL.[A-Za-z]+" calls "${text}")
+    list(TRANSFORM calls REPLACE "SHAPEWRIGHT_CALL." "LINKER:--export=Call")
+    target_link_options(${name} PRIVATE ${calls})
+  endforeach()
 endfunction()
 
-add_module(infer infer_module.cc)
-add_module(run run_module.cc shapewright_cpu)
-add_module(relaxed_run run_module.cc shapewright_cpu_relaxed)
+# The first link optimises all but the kernels into one object, which the others link again.
+set(optimised ${PROJECT_BINARY_DIR}/programs/optimised.o)
+add_program(executor.plain PARTS core extras executor LINKS shapewright_bindings shapewright_cpu)
+target_link_options(executor.plain PRIVATE LINKER:--lto-obj-path=${optimised})
+add_custom_command(TARGET executor.plain POST_BUILD COMMAND "" BYPRODUCTS ${optimised})
+add_program(executor.relaxed PARTS core extras executor
+            LINKS $<TARGET_FILE:shapewright_cpu_relaxed> ${optimised})
+add_program(extras PARTS core extras LINKS $<TARGET_FILE:shapewright_cpu> ${optimised})
+add_program(core PARTS core LINKS $<TARGET_FILE:shapewright_cpu> ${optimised})
+
+set(folder ${PROJECT_BINARY_DIR}/modules)
+set(node ${CMAKE_CROSSCOMPILING_EMULATOR})
+set(modules ${folder}/operator_docs.js)
+foreach(simd plain relaxed)
+  set(parts core extras executor)
+  list(TRANSFORM parts REPLACE ".+" "${folder}/\\0.${simd}.wasm")
+  add_custom_command(
+    OUTPUT ${parts} DEPENDS core extras executor.${simd} tools/cut-parts.js
+    COMMAND ${node} ${PROJECT_SOURCE_DIR}/tools/cut-parts.js ${simd} programs ${folder}
+    COMMENT "Cutting the program for ${simd} SIMD into parts" VERBATIM)
+  list(APPEND modules ${parts})
+endforeach()
+
+add_executable(list_operators wasm/list_operators.cc)
+target_link_libraries(list_operators PRIVATE shapewright_script)
+target_link_options(list_operators PRIVATE -O1 LINKER:--lto-O0)
+set_target_properties(list_operators PROPERTIES SUFFIX .cjs)
+add_custom_command(
+  OUTPUT ${folder}/operator_docs.js DEPENDS list_operators tools/write-operators.js
+  COMMAND ${node} ${PROJECT_SOURCE_DIR}/tools/write-operators.js $<TARGET_FILE:list_operators>
+          ${folder} VERBATIM)
+
+add_custom_target(modules ALL DEPENDS ${modules}
+  COMMAND ${node} ${PROJECT_SOURCE_DIR}/tools/print-sizes.js ${folder} VERBATIM)
 
 # The bare loop that the benchmark in Chromium compares with.
 foreach(simd simd128 relaxed-simd)

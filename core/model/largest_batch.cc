@@ -63,6 +63,15 @@ int64_t DownToValid(const Built& built, const std::string& symbol, int64_t size,
 
 }  // namespace
 
+std::optional<int64_t> BytesToRun(const Analysis& analysis) {
+  const std::vector<TensorKind> kinds = ClassifyTensors(*analysis.graph, analysis.weights);
+  const Tally peak = FindPeakActivations(*analysis.graph, analysis.inference, kinds).candidates[0];
+  Tally bytes = WeightBytes(analysis.inference, kinds);
+  bytes.Add(peak.known);
+  if (peak.unknown_terms + bytes.unknown_terms > 0 || !bytes.known.is_constant()) return {};
+  return bytes.known.value();
+}
+
 LargestBatch FindLargestBatch(const Built& built, const Analysis& analysis, int64_t memory_bytes) {
   const Inference& inference = analysis.inference;
   const std::vector<TensorKind> kinds = ClassifyTensors(*analysis.graph, analysis.weights);

@@ -22,9 +22,21 @@
 namespace shapewright {
 
 struct Model::Contents {
+  static std::shared_ptr<const Source> SourceOf(const File& file) {
+    return std::make_shared<const Source>(file.name, std::string(file.bytes));
+  }
+
+  explicit Contents(const OpenOptions& options)
+      : script_options{.call = options.call,
+                       .runner = options.runner,
+                       .seed = options.seed,
+                       .limits = options.limits} {
+    for (const File& file : options.earlier) script_options.earlier.push_back(SourceOf(file));
+  }
+
   void SetText(const File& file, bool is_script) {
     if (is_script) {
-      script = std::make_shared<const Source>(file.name, std::string(file.bytes));
+      script = SourceOf(file);
       return;
     }
     symbol = std::make_shared<const SymbolFile>(ReadSymbolFile(file));
@@ -72,8 +84,8 @@ Built BuildFromScript(const std::shared_ptr<const Source>& script, const ScriptO
   auto graph = std::make_shared<Graph>(std::move(result.graph).value_or(Graph()));
   graph->warnings.insert(graph->warnings.begin(), result.warnings.begin(), result.warnings.end());
   WarnOfRepeatedNames(*graph);
-  return {std::move(graph), std::move(result.given), std::move(result.printed),
-          std::move(result.error), options.given};
+  return {std::move(graph),        std::move(result.given), std::move(result.printed),
+          std::move(result.error), options.given,           std::move(result.statements)};
 }
 
 // Some checkpoints hold the last batch's labels, which would pin the batch size.
@@ -122,9 +134,8 @@ Model Model::Open(const File& file, const OpenOptions& options) {
   if (!is_script && !options.call.empty()) {
     throw Error("bad-option", file.name + ": this is a symbol JSON, so there is nothing to call");
   }
-  auto contents = std::make_shared<Contents>();
+  auto contents = std::make_shared<Contents>(options);
   contents->SetText(file, is_script);
-  contents->script_options = {.call = options.call, .runner = options.runner, .seed = options.seed};
   if (options.params) {
     contents->params = ReadParams(*options.params);
     contents->params_name = options.params->name;
@@ -134,15 +145,22 @@ Model Model::Open(const File& file, const OpenOptions& options) {
   return Model(std::move(contents));
 }
 
+Model Model::OpenScript(const File& file, const OpenOptions& options) {
+  auto contents = std::make_shared<Contents>(options);
+  contents->script = Contents::SourceOf(file);
+  return Model(std::move(contents));
+}
+
 const TensorMap& Model::params() const { return contents_->params; }
 
 const std::string& Model::params_name() const { return contents_->params_name; }
 
-Built Model::Build(Given given) const {
+Built Model::Build(Given given, bool logs_statements) const {
   given.params = contents_->has_params ? &contents_->params : nullptr;
   if (const auto& symbol = contents_->symbol) return {{symbol, &symbol->graph}, std::move(given)};
   ScriptOptions options = contents_->script_options;
   options.given = std::move(given);
+  options.logs_statements = logs_statements;
   return BuildFromScript(contents_->script, options);
 }
 
@@ -160,6 +178,14 @@ Analysis Model::Analyze(const Built& built) const {
   if (built.given.params != nullptr && !inference.errors.empty()) {
     CheckWeightShapes(*built.graph, built.given, params_name());
   }
+  return Conclude(built, std::move(inference));
+}
+
+Analysis Model::AnalyzePlainly(const Built& built) const {
+  return Conclude(built, shapewright::Infer(*built.graph, built.given));
+}
+
+Analysis Model::Conclude(const Built& built, Inference inference) const {
   if (built.conflict && inference.errors.empty()) {
     inference.errors.push_back(*built.conflict);
     inference.complete = false;
@@ -168,6 +194,14 @@ Analysis Model::Analyze(const Built& built) const {
                            .printed = built.printed,
                            .if_square = FindSquareSizes(*built.graph, built.given, inference)};
   return {std::move(context), built.graph, std::move(inference)};
+}
+
+ValidSizes Model::FindValidSizes(Given given, const std::string& name, Range range,
+                                 int64_t near) const {
+  std::erase_if(given.sizes, [&](const auto& size) { return size.first == name; });
+  const Built built = Build(std::move(given));
+  if (built.conflict) return {};
+  return shapewright::FindValidSizes(*built.graph, built.given, name, range, near);
 }
 
 std::optional<Graph> Model::Rebuild(const Built& built, const Fix& fix) const {
@@ -196,7 +230,12 @@ Model Model::Edited(const Fix& fix) const {
     contents->SetText(File::Holding(fix.source->name(), ApplyEdits(fix)),
                       contents->script != nullptr);
   } else if (!fix.edits.empty()) {
-    contents->script_options.call = ApplyEdits(fix);
+    auto& earlier = contents->script_options.earlier;
+    if (const auto edited = std::ranges::find(earlier, fix.source); edited != earlier.end()) {
+      *edited = std::make_shared<const Source>(fix.source->name(), ApplyEdits(fix));
+    } else {
+      contents->script_options.call = ApplyEdits(fix);
+    }
   }
   return Model(std::move(contents));
 }

@@ -13,19 +13,21 @@
 #include "core/graph/graph.h"
 #include "core/graph/tensor.h"
 #include "core/infer/inference.h"
+#include "core/infer/valid_sizes.h"
 #include "core/report/report.h"
 #include "core/report/story.h"
+#include "core/script/script.h"
 
 namespace shapewright {
 
-class ScriptRunner;
-
 struct OpenOptions {
   std::optional<File> params{};  // A .params or an .npz.
-  // These three are for a script, as in ScriptOptions.
+  // The rest are for a script, as in ScriptOptions.
   std::string call{};
   std::shared_ptr<const ScriptRunner> runner{};
   uint64_t seed = 0;
+  ScriptLimits limits{};
+  std::vector<File> earlier{};
 };
 
 // A script stopped for a reason other than a conflict.
@@ -51,6 +53,7 @@ struct Built {
   std::string printed{};
   std::optional<Diagnostic> conflict{};  // One that stopped the script.
   Given asked{};                         // What the script was run with.
+  StatementTensors statements{};         // Where they were asked for.
 };
 
 // A model at some input shapes, and its reports.
@@ -73,6 +76,8 @@ class Model {
  public:
   // A symbol JSON or a script, told apart by content.
   static Model Open(const File& file, const OpenOptions& options = {});
+  // A script without weights. It links no reader of files.
+  static Model OpenScript(const File& file, const OpenOptions& options = {});
 
   const TensorMap& params() const;
   // Of the weights' file; empty without one.
@@ -80,24 +85,30 @@ class Model {
 
   // A script runs each time, since shapes apply while it runs. The result's `given` points into
   // this model.
-  Built Build(Given given = {}) const;
+  Built Build(Given given = {}, bool logs_statements = false) const;
 
   // Conflicts are returned in `inference.errors`, with their causes and fixes. Weights that fit the
   // graph at no input shape are bad input, and missing ones are a warning.
   Analysis Infer(Given given = {}) const { return Analyze(Build(std::move(given))); }
   Analysis Analyze(const Built& built) const;
+  // Conflicts have no causes or fixes, and the weights are not checked. It links none of that code.
+  Analysis AnalyzePlainly(const Built& built) const;
+
+  // As the function of that name. A value that `given` has for the size is passed over.
+  ValidSizes FindValidSizes(Given given, const std::string& name, Range range, int64_t near) const;
 
   // The text of the script or the symbol JSON.
   std::string_view text() const;
   // Whether the fix has edits, and they are to that text and not to the call.
   bool CanEdit(const Fix& fix) const;
-  // The model with a fix's edits made, to its text or its call.
+  // The model with a fix's edits made, to its text, its call or an earlier script.
   Model Edited(const Fix& fix) const;
 
  private:
   struct Contents;
   explicit Model(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
 
+  Analysis Conclude(const Built& built, Inference inference) const;
   std::optional<Graph> Rebuild(const Built& built, const Fix& fix) const;
 
   std::shared_ptr<const Contents> contents_;

@@ -1,10 +1,12 @@
 #include <string>
 #include <vector>
 
+#include "core/dims/pool.h"
 #include "core/formats/json_writer.h"
 #include "core/report/report.h"
 #include "core/report/story.h"
 #include "core/report/summary.h"
+#include "core/report/told_sizes.h"
 
 namespace shapewright {
 namespace {
@@ -91,8 +93,13 @@ void WriteDiagnostics(JsonWriter& json, std::string_view key, const std::vector<
   json.End();
 }
 
+void WriteDType(JsonWriter& json, std::optional<DType> dtype) {
+  json.Key("dtype");
+  dtype ? json.String(NameOf(*dtype)) : json.Null();
+}
+
 void WriteTensor(JsonWriter& json, const Graph& graph, const Inference& inference, ValueId value,
-                 TensorKind kind) {
+                 TensorKind kind, const std::optional<ToldSizes>& told) {
   const Node& producer = graph.node(graph.ProducerOf(value));
   json.BeginObject().Key("name").String(graph.NameOf(value)).Key("kind").String(NameOf(kind));
   json.Key("op");
@@ -100,15 +107,43 @@ void WriteTensor(JsonWriter& json, const Graph& graph, const Inference& inferenc
   json.Key("node").String(producer.name).Key("shape");
   if (const auto shape = inference.ShapeOf(value)) {
     json.BeginArray();
-    for (const Dim dim : *shape) WriteDim(json, dim);
+    for (const Dim dim : *shape) {
+      if (told && !told->Tells(dim)) {
+        json.String("?");
+      } else {
+        WriteDim(json, dim);
+      }
+    }
     json.End();
   } else {
     json.Null();
   }
-  json.Key("dtype");
-  const std::optional<DType> dtype = inference.TypeOf(value);
-  dtype ? json.String(NameOf(*dtype)) : json.Null();
+  WriteDType(json, inference.TypeOf(value));
   json.End();
+}
+
+void WriteLine(JsonWriter& json, const LineShapes& line) {
+  const auto& [source, span] = line.location;
+  json.BeginObject().Key("line").Integer(source->PositionOf(span.begin).line);
+  json.Key("end_line").Integer(source->PositionOf(span.end).line).Key("shapes").BeginArray();
+  for (const auto& [name, dims, dtype] : line.shapes) {
+    json.BeginObject().Key("name").String(name).Key("shape");
+    if (dims) {
+      json.BeginArray();
+      for (const DimSpec& dim : *dims) {
+        dim.is_constant() ? json.Integer(dim.size())
+                          : json.String(dim.is_open() ? "?" : dim.expression());
+      }
+      json.End();
+    } else {
+      json.Null();
+    }
+    WriteDType(json, dtype);
+    json.End();
+  }
+  json.End().Key("more").Bool(line.has_more).Key("tensors").BeginArray();
+  for (const ValueId value : line.values) json.Integer(value);
+  json.End().End();
 }
 
 void WriteField(JsonWriter& json, const ReceptiveField& field) {
@@ -164,7 +199,13 @@ std::string JsonReport(const Graph& graph, const Inference& inference,
   const Summary summary = Summarize(graph, inference, context.weights);
   JsonWriter json;
   json.BeginObject(kLines).Key("complete").Bool(inference.complete);
-  WriteStrings(json, "symbols", inference.symbols);
+  std::optional<ToldSizes> told;
+  if (context.marks_open) told.emplace(graph, inference);
+  json.Key("symbols").BeginArray();
+  for (const std::string& symbol : inference.symbols) {
+    if (!told || told->Tells(inference.pool->Named(symbol))) json.String(symbol);
+  }
+  json.End();
   WriteStrings(json, "requires", inference.requirements);
   WriteStrings(json, "requires_in_words", inference.requirements_in_words);
   if (const auto& square = context.if_square) {
@@ -182,11 +223,16 @@ std::string JsonReport(const Graph& graph, const Inference& inference,
   for (const ValueId output : graph.outputs) json.String(graph.NameOf(output));
   json.End().Key("tensors").BeginArray(kLines);
   for (ValueId value = 0; value < graph.value_count(); ++value) {
-    WriteTensor(json, graph, inference, value, summary.kinds[value]);
+    WriteTensor(json, graph, inference, value, summary.kinds[value], told);
   }
   json.End().Key("layers").BeginArray(kLines);
   for (const LayerCost& layer : summary.layers) WriteLayer(json, graph.node(layer.node), layer);
   WriteTotals(json.End(), summary, context);
+  if (context.lines) {
+    json.Key("lines").BeginArray(kLines);
+    for (const LineShapes& line : *context.lines) WriteLine(json, line);
+    json.End();
+  }
   WriteDiagnostics(json, "errors", inference.errors);
   WriteDiagnostics(json, "warnings", inference.warnings);
   return json.Key("printed").String(context.printed).End().Finish();

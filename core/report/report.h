@@ -10,6 +10,7 @@
 #include "core/graph/graph.h"
 #include "core/graph/tensor.h"
 #include "core/infer/inference.h"
+#include "core/report/lines.h"
 
 // What inference found, for people and for programs. Each function is linked only where it is used.
 namespace shapewright {
@@ -38,6 +39,9 @@ struct ReportContext {
   std::string printed{};  // By a script, up to a conflict if there was one.
   std::optional<LargestBatch> largest_batch{};
   std::optional<SquareSizes> if_square{};  // Where a requirement ties a height to a width.
+  // These two are for editors, and only JsonReport reads them.
+  std::optional<std::vector<LineShapes>> lines{};
+  bool marks_open = false;  // Writes "?" for a dim whose symbols would mean nothing to a reader.
 };
 
 // A row for each input and layer, then the totals and the requirements. Without the diagnostics.

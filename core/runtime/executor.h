@@ -31,6 +31,8 @@ struct BindOptions {
   std::optional<uint64_t> seed{};
   bool training = false;
   bool optimize = true;  // Without, nothing is fused: for telling a pass's fault from a kernel's.
+  // Any tensors or one-output layers, to be given in place of the graph's outputs.
+  std::vector<std::string> outputs{};
 };
 
 struct TensorInfo {

@@ -172,6 +172,13 @@ Network::Network(std::shared_ptr<const Graph> graph, const Lowerings& lowerings,
                  std::shared_ptr<Backend> backend, BindOptions options) {
   std::erase_if(options.weights, [](const auto& weight) { return !weight.second; });
   std::vector<bool> learned = FindLearnedValues(*graph);
+  if (!options.outputs.empty()) {
+    // The rest of the graph stays, since it has a say in the shapes and in what is a weight.
+    auto tapped = std::make_shared<Graph>(*graph);
+    tapped->outputs.clear();
+    for (const auto& name : options.outputs) tapped->outputs.push_back(FindValue(*graph, name));
+    graph = std::move(tapped);
+  }
   auto context = std::make_shared<BindContext>(
       BindContext{std::move(graph), std::move(backend), options.seed});
   state_ = std::make_unique<State>(

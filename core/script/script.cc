@@ -7,6 +7,7 @@
 #include "core/script/mxnet/modules.h"
 #include "core/script/mxnet/runner.h"
 #include "core/script/mxnet/session.h"
+#include "core/script/mxnet/statement_log.h"
 #include "core/script/mxnet/symbols.h"
 
 namespace shapewright {
@@ -22,10 +23,19 @@ std::optional<Symbol> SymbolIn(const Value& value) {
   return symbols.empty() ? std::nullopt : std::optional(Symbol::Group(symbols));
 }
 
-std::optional<Symbol> FindResult(Interpreter& in, const std::string& call) {
+// The `net` of an earlier script gives way to any symbol that this one makes.
+std::optional<Symbol> RunToResult(Interpreter& in, std::shared_ptr<const Source> source,
+                                  const std::string& call) {
+  const Value& last_symbol = Session::Of(in).last_symbol;
+  const Value earlier_symbol = last_symbol;
+  const Value earlier_net = earlier_symbol ? in.Global("net") : Value();
+  in.Run(std::move(source), call.empty() ? "__main__" : "script");
   if (call.empty()) {
-    const std::optional<Symbol> net = SymbolIn(in.Global("net"));
-    return net ? net : SymbolIn(Session::Of(in).last_symbol);
+    const Value named = in.Global("net");
+    const bool is_outdated =
+        earlier_net && named.IsSame(earlier_net) && !last_symbol.IsSame(earlier_symbol);
+    const std::optional<Symbol> net = is_outdated ? std::nullopt : SymbolIn(named);
+    return net ? net : SymbolIn(last_symbol);
   }
   const Value value = in.RunExpression(std::make_shared<const Source>("<call>", call));
   std::optional<Symbol> symbol = SymbolIn(value);
@@ -42,11 +52,19 @@ ScriptResult RunScript(std::shared_ptr<const Source> source, const ScriptOptions
                          options.limits);
   script::Session session(options, result);
   in.host = &session;
+  script::StatementLog log;
   try {
-    in.Run(std::move(source), options.call.empty() ? "__main__" : "script");
-    const std::optional<Symbol> symbol = script::FindResult(in, options.call);
+    for (const auto& earlier : options.earlier) in.Run(earlier, "__main__");
+    in.printed.clear();
+    if (options.logs_statements) {
+      in.watch = [&](const script::Syntax& statement, const script::Value& value) {
+        if (statement.program->source == source) log.Note(statement, value);
+      };
+    }
+    const std::optional<Symbol> symbol = script::RunToResult(in, source, options.call);
     result.graph.reset();
     if (symbol) result.graph.emplace(symbol->ToGraph());
+    if (symbol && in.watch) result.statements = log.Tensors(symbol, result.graph->value_count());
   } catch (...) {
     script::Failure failure = in.Caught();
     result.error = std::move(failure.diagnostic);
@@ -56,6 +74,7 @@ ScriptResult RunScript(std::shared_ptr<const Source> source, const ScriptOptions
     }
     result.is_conflict = failure.is_conflict && result.graph;
     if (!result.is_conflict) result.graph.reset();
+    if (result.is_conflict) result.statements = log.Tensors(std::nullopt, 0);
   }
   if (!result.is_conflict) result.given = options.given;
   result.printed = std::move(in.printed);

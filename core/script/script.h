@@ -10,6 +10,7 @@
 #include "core/graph/graph.h"
 #include "core/graph/source.h"
 #include "core/infer/inference.h"
+#include "core/report/lines.h"
 
 namespace shapewright {
 
@@ -38,6 +39,9 @@ struct ScriptOptions {
   std::shared_ptr<const ScriptRunner> runner{};  // Without one, arrays give "no-executor".
   uint64_t seed = 0;                             // Until the script calls `mx.random.seed`.
   ScriptLimits limits{};
+  // They run first, in order, and the script sees their variables. What they print is dropped.
+  std::vector<std::shared_ptr<const Source>> earlier{};
+  bool logs_statements = false;
 };
 
 struct ScriptResult {
@@ -51,7 +55,8 @@ struct ScriptResult {
   std::vector<Diagnostic> warnings;
   // Why the script stopped. One that makes no symbol has neither this nor a graph.
   std::optional<Diagnostic> error;
-  bool is_conflict = false;  // The error is a conflict of shapes or types, not bad input.
+  bool is_conflict = false;     // The error is a conflict of shapes or types, not bad input.
+  StatementTensors statements;  // With `logs_statements`, where there is a graph.
 };
 
 // Runs a script in the Python subset. Bad input is returned in `error` and never thrown.

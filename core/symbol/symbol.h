@@ -42,6 +42,11 @@ struct ShapeAnswer {
   std::optional<Diagnostic> warning;   // With those: up to ten of the undecided arguments.
 };
 
+// How a question is answered. With plain `Infer`, a conflict has no causes or fixes, and the code
+// that finds them is not linked.
+using InferFunction = Inference (*)(const Graph& graph, const Given& given);
+Inference InferAndExplain(const Graph& graph, const Given& given);
+
 // One or more outputs of a network under construction, as MXNet's `Symbol`. A Scope makes them.
 // Copies are cheap and share their nodes. Bad input throws Error, and a conflict throws Conflict.
 class Symbol {
@@ -80,8 +85,9 @@ class Symbol {
   // Shapes by position, in the order of ListArguments, as a Given. Nullopt skips an argument.
   Given ByPosition(std::span<const std::optional<ShapeSpec>> shapes) const;
   // Answers when the parameters are settled and every other dim follows from those left open.
-  ShapeAnswer InferShape(const Given& given = {}) const;
-  Listed<Ints> InferShapePartial(const Given& given = {}) const;
+  ShapeAnswer InferShape(const Given& given = {}, InferFunction infer = InferAndExplain) const;
+  Listed<Ints> InferShapePartial(const Given& given = {},
+                                 InferFunction infer = InferAndExplain) const;
   Listed<std::optional<DType>> InferType(const Given& given = {}) const;
   // Every tensor, in the order of `GetInternals().ListOutputs()`, with named sizes kept. Nullopt is
   // an open rank.

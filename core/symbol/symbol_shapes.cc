@@ -10,8 +10,9 @@
 namespace shapewright {
 namespace {
 
-Inference InferOrThrow(const Graph& graph, const Given& given) {
-  Inference inference = Diagnose(graph, given, mxnet::OperatorRemedies());
+Inference InferOrThrow(const Graph& graph, const Given& given,
+                       InferFunction infer = InferAndExplain) {
+  Inference inference = infer(graph, given);
   ThrowIfConflict(inference);
   return inference;
 }
@@ -72,6 +73,10 @@ Diagnostic UndecidedWarning(const Graph& graph, const Inference& inference,
 
 }  // namespace
 
+Inference InferAndExplain(const Graph& graph, const Given& given) {
+  return Diagnose(graph, given, mxnet::OperatorRemedies());
+}
+
 Given Symbol::ByPosition(std::span<const std::optional<ShapeSpec>> shapes) const {
   const std::vector<std::string> arguments = ListArguments();
   if (shapes.size() > arguments.size()) {
@@ -86,9 +91,9 @@ Given Symbol::ByPosition(std::span<const std::optional<ShapeSpec>> shapes) const
   return given;
 }
 
-ShapeAnswer Symbol::InferShape(const Given& given) const {
+ShapeAnswer Symbol::InferShape(const Given& given, InferFunction infer) const {
   const Graph graph = ToGraph();
-  const Inference inference = InferOrThrow(graph, given);
+  const Inference inference = InferOrThrow(graph, given, infer);
   const std::vector<VariableUse> variables = ListVariables(graph);
   std::vector<ValueId> undecided;
   for (const auto& [value, role, typical] : variables) {
@@ -106,9 +111,9 @@ ShapeAnswer Symbol::InferShape(const Given& given) const {
   return {ListSizes(graph, variables, inference), std::nullopt};
 }
 
-Listed<Ints> Symbol::InferShapePartial(const Given& given) const {
+Listed<Ints> Symbol::InferShapePartial(const Given& given, InferFunction infer) const {
   const Graph graph = ToGraph();
-  return ListSizes(graph, ListVariables(graph), InferOrThrow(graph, given));
+  return ListSizes(graph, ListVariables(graph), InferOrThrow(graph, given, infer));
 }
 
 Listed<std::optional<DType>> Symbol::InferType(const Given& given) const {

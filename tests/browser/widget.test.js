@@ -107,7 +107,10 @@ test('an endless script and a huge tensor get a message, and the widget goes on'
   for (const script of ['while True: pass', 'mx.nd.ones((100000, 100000))']) {
     await field(widget, 'Script').fill(script);
     assert.equal(await settled(widget), 'Stopped');
-    assert.match(await widget.locator('.diagnostic').textContent(), /did not end within|limit|too|more than/);
+    assert.match(
+      await widget.locator('.diagnostic').textContent(),
+      /did not end within|limit|too|more than/,
+    );
   }
   await field(widget, 'Script').fill(CONV_SCRIPT);
   assert.deepEqual(await margins(widget), CONV_SHAPES);

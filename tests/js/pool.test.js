@@ -3,12 +3,12 @@ import { test } from 'node:test';
 import { Pool } from '../../build/npm/pool.js';
 
 function countingPool() {
-  const pool = new Pool();
+  const pool = new Pool(() => (counts.alive -= 1));
   const counts = { made: 0, alive: 0 };
   const make = () => {
     counts.made += 1;
     counts.alive += 1;
-    return { delete: () => (counts.alive -= 1) };
+    return counts.made;
   };
   const newUser = () => {
     const owner = { use: () => pool.use(ticket, make) };

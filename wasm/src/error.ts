@@ -1,5 +1,13 @@
 import type { Diagnostic } from './report.js';
 
+/** @internal */
+export interface Failure {
+  message: string;
+  diagnostic: Diagnostic;
+  isConflict: boolean;
+  printed?: string;
+}
+
 /** Bad input, or shapes that do not fit. The message is one line: the place, then the cause. */
 export class ShapewrightError extends Error {
   override readonly name = 'ShapewrightError';
@@ -12,15 +20,11 @@ export class ShapewrightError extends Error {
   readonly printed: string;
 
   /** @internal */
-  constructor(
-    message: string,
-    diagnostic: Diagnostic,
-    details: { isConflict: boolean; printed?: string },
-  ) {
+  constructor({ message, diagnostic, isConflict, printed = '' }: Failure) {
     super(message);
     this.code = diagnostic.code;
     this.diagnostic = diagnostic;
-    this.isConflict = details.isConflict;
-    this.printed = details.printed ?? '';
+    this.isConflict = isConflict;
+    this.printed = printed;
   }
 }

@@ -1,4 +1,4 @@
-import type { NativeGiven } from './native.js';
+import { counted, type Argument } from './instance.js';
 import { checkDType, type DType } from './tensor.js';
 
 /** A size, a name or expression such as `'N'` or `'H // 2'`, or `null` or -1 to leave it open. */
@@ -22,28 +22,41 @@ export function checkInteger(what: string, value: unknown, least: number): numbe
   throw new RangeError(`${what} must be an integer of at least ${least}, not ${String(value)}`);
 }
 
-function checkShape(name: string, shape: unknown): string | (number | string)[] {
-  if (typeof shape === 'string') return shape;
+/** @internal */
+export function checkOptional(what: string, value: unknown, least: number): number | undefined {
+  return value === undefined ? undefined : checkInteger(what, value, least);
+}
+
+/** @internal */
+export function checkText(what: string, value: unknown): string {
+  if (typeof value === 'string') return value;
+  throw new TypeError(`${what} must be a string`);
+}
+
+function checkShape(name: string, shape: unknown): Argument {
+  if (typeof shape === 'string') return [undefined, shape];
   if (!Array.isArray(shape)) {
     throw new TypeError(`the shape of \`${name}\` must be an array or a string`);
   }
-  return Array.from(shape, (dim: unknown) =>
-    typeof dim === 'string' ? dim : checkInteger(`each dim of \`${name}\``, dim ?? -1, -1),
-  );
+  const checkDim = (dim: unknown) =>
+    typeof dim === 'string'
+      ? [undefined, dim]
+      : checkInteger(`each dim of \`${name}\``, dim ?? -1, -1);
+  return counted(Array.from(shape, checkDim));
 }
 
-function checkEach<T, U>(
+function checkEach<T>(
   record: Readonly<Record<string, T>>,
-  check: (name: string, value: T) => U,
-): [string, U][] {
-  return Object.entries(record).map(([name, value]) => [name, check(name, value)]);
+  check: (name: string, value: T) => Argument,
+): Argument {
+  return counted(Object.entries(record).map(([name, value]) => [name, check(name, value)]));
 }
 
 /** @internal A checked copy, which later changes to the arguments do not reach. */
-export function toGiven(shapes: Shapes, { dtypes = {}, sizes = {} }: GivenOptions): NativeGiven {
-  return {
-    shapes: checkEach(shapes, checkShape),
-    dtypes: checkEach(dtypes, checkDType),
-    sizes: checkEach(sizes, (name, size) => checkInteger(`the size \`${name}\``, size, 0)),
-  };
+export function toGiven(shapes: Shapes, { dtypes = {}, sizes = {} }: GivenOptions): Argument {
+  return [
+    checkEach(shapes, checkShape),
+    checkEach(dtypes, checkDType),
+    checkEach(sizes, (name, size) => checkInteger(`the size \`${name}\``, size, 0)),
+  ];
 }

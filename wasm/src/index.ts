@@ -1,10 +1,13 @@
+export { fromNumbers, readNpy } from './arrays.js';
 export { ShapewrightError } from './error.js';
 export type { Executor, ForwardOptions, Inputs, Profile } from './executor.js';
+export type { Bytes } from './files.js';
 export type { DimSpec, GivenOptions, Shapes, ShapeSpec } from './given.js';
-export { INTERACTIVE_LIMITS, load, loadExecutor, readNpy } from './model.js';
-export type { BindOptions, Bytes, InferOptions, Limits, LoadOptions } from './model.js';
+export { INTERACTIVE_LIMITS, load, loadExecutor, loadExtras } from './model.js';
+export type { BindOptions, InferOptions, Limits, LoadOptions } from './model.js';
 export type { Model, SizeRange } from './model.js';
 export { operators, type AttributeDoc, type OperatorDoc } from './operators.js';
 export type * from './report.js';
+export { sym, type Sym, type SymbolFunctions } from './symbol.js';
 export { toNumbers, type DType, type Tensor, type TensorData, type TensorInfo } from './tensor.js';
 export { applyFix, rangeIn } from './text.js';

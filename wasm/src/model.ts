@@ -1,12 +1,12 @@
+import { ShapewrightError } from './error.js';
 import { Executor } from './executor.js';
-import { checkInteger, toGiven, type GivenOptions, type Shapes } from './given.js';
-import type { NativeFile, NativeModel, Outcome, RunModule } from './native.js';
+import { read, type Bytes } from './files.js';
+import { checkInteger, checkOptional, checkText, toGiven } from './given.js';
+import type { GivenOptions, Shapes } from './given.js';
+import { counted, textOf, type Answer, type Argument } from './instance.js';
 import type { Report, Story, ValidSizes } from './report.js';
-import { call, inferModule, models, prepareToInfer, runModule, withMemory } from './runtime.js';
-import { toTensor, type Tensor } from './tensor.js';
-
-/** The contents of a file. A `File` brings its name, which messages then use. */
-export type Bytes = ArrayBuffer | ArrayBufferView | Blob;
+import { call, hasPart, jsonOf, loadPart, models, withMemory } from './runtime.js';
+import { Sym } from './symbol.js';
 
 export interface LoadOptions {
   /** Weights, as a .params or an .npz. */
@@ -17,9 +17,14 @@ export interface LoadOptions {
   call?: string;
   /** Scripts that run first, in order, and whose variables this one sees. They print nothing. */
   after?: readonly (string | { name: string; text: string })[];
-  /** For a script that itself draws random numbers. Without it they differ from run to run. */
+  /** For a script that itself draws random numbers. By default 0. */
   seed?: number;
   limits?: Limits;
+  /**
+   * Fetches only what a script's shapes need. Until `loadExtras` is called, a conflict then throws
+   * the code `no-extras`, as do `why`, `toSymbolJson` and `memory`.
+   */
+  lazy?: boolean;
 }
 
 /** Past one of these, the error is `limit-exceeded`. */
@@ -38,6 +43,8 @@ export interface InferOptions extends GivenOptions {
   memory?: number;
   /** Asks for the report's `lines`: the shapes that each line of a script gives. */
   lines?: boolean;
+  /** Gives `'?'` for a dim that would be named after an inner tensor, as one behind a conflict is. */
+  markOpen?: boolean;
 }
 
 export interface SizeRange {
@@ -61,26 +68,28 @@ export interface BindOptions extends GivenOptions {
 /** A network, with its weights if it has any. `load` makes one. */
 export class Model {
   readonly #ticket = models.ticketFor(this);
-  readonly #open: () => NativeModel;
+  readonly #source: Argument;
 
   /** @internal */
-  constructor(file: NativeFile, params: NativeFile | undefined, expression: string) {
-    this.#open = () => call(() => inferModule().open(file, params, expression));
-    withMemory(() => this.#native());
+  constructor(source: Argument) {
+    this.#source = source;
+    withMemory(() => this.#handle());
   }
 
   /** Every shape and dtype. Conflicts are returned in `errors`; bad input is thrown. */
   infer(shapes: Shapes = {}, options: InferOptions = {}): Report {
-    const given = toGiven(shapes, options);
-    const memory = options.memory === undefined ? 0 : checkInteger('memory', options.memory, 1);
-    return this.#ask((model) => model.infer(given, memory)) as Report;
+    const question = [toGiven(shapes, options), options.lines === true, options.markOpen === true];
+    const memory = checkOptional('memory', options.memory, 1);
+    if (memory !== undefined) requireExtras('`memory`');
+    const name = hasPart('extras') ? 'Infer' : 'InferPlainly';
+    return jsonOf(this.#ask(name, question, memory)) as Report;
   }
 
   /** How each dim of a tensor, or of a layer's one output, comes about. */
   why(tensor: string, shapes: Shapes = {}, options: GivenOptions = {}): Story {
-    if (typeof tensor !== 'string') throw new TypeError('a tensor is named by a string');
-    const given = toGiven(shapes, options);
-    return this.#ask((model) => model.why(tensor, given)) as Story;
+    const question = [toGiven(shapes, options), checkText("a tensor's name", tensor)];
+    requireExtras('`why`');
+    return jsonOf(this.#ask('Why', question)) as Story;
   }
 
   /** The values of the named size `name` that work. Other names may be in `sizes`, or stay open. */
@@ -90,71 +99,83 @@ export class Model {
     shapes: Shapes = {},
     options: GivenOptions = {},
   ): ValidSizes {
-    if (typeof name !== 'string') throw new TypeError('a size is named by a string');
+    const question = [toGiven(shapes, options), checkText("a size's name", name)];
     const from = checkInteger('from', range.from, 0);
     const to = checkInteger('to', range.to, from);
+    const given = new Map(Object.entries(options.sizes ?? {})).get(name);
+    const near = checkInteger('near', range.near ?? given ?? from, 0);
+    return jsonOf(this.#ask('ValidSizes', question, from, to, near)) as ValidSizes;
+  }
+
+  /** The network as MXNet saves it. The shapes matter only to a script that asks for them. */
+  toSymbolJson(shapes: Shapes = {}, options: GivenOptions = {}): string {
     const given = toGiven(shapes, options);
-    const near = checkInteger('near', range.near ?? new Map(given.sizes).get(name) ?? from, 0);
-    return this.#ask((model) => model.validSizes(name, { from, to, near }, given)) as ValidSizes;
+    requireExtras('`toSymbolJson`');
+    return textOf(this.#ask('SymbolJson', given));
   }
 
   /** Prepares to run at these input shapes. The first call loads the executor. */
   async bind(options: BindOptions = {}): Promise<Executor> {
     const given = toGiven(options.shapes ?? {}, options);
-    const seed = options.seed === undefined ? undefined : checkInteger('seed', options.seed, 0);
-    checkInteger('threads', options.threads ?? 1, 1);
-    const bind = (module: RunModule) => call(() => module.bind(this.#native(), given, seed));
-    return new Executor(await runModule(), bind, seed ?? 0);
+    const seed = checkOptional('seed', options.seed, 0);
+    const outputs = counted((options.outputs ?? []).map((name) => checkText('each output', name)));
+    checkOptional('threads', options.threads, 1);
+    await loadExecutor();
+    return new Executor(() => call('Bind', this.#handle(), given, seed, outputs).value, seed ?? 0);
   }
 
-  #ask(question: (model: NativeModel) => Outcome<string>): unknown {
-    return JSON.parse(withMemory(() => call(() => question(this.#native()))));
+  #ask(name: string, ...question: Argument[]): Answer {
+    return withMemory(() => call(name, this.#handle(), question));
   }
 
-  #native(): NativeModel {
-    return models.use(this.#ticket, this.#open);
+  #handle(): number {
+    const open = () => call(hasPart('extras') ? 'Open' : 'OpenScript', this.#source).value;
+    return models.use(this.#ticket, open);
   }
 }
 
-/** A copy, since the model may have to be opened again after the caller has reused its buffer. */
-async function read(contents: string | Bytes, name: string): Promise<NativeFile> {
-  if (contents instanceof Blob) {
-    const bytes = new Uint8Array(await contents.arrayBuffer());
-    return { name: contents instanceof File ? contents.name : name, bytes };
-  }
-  if (typeof contents === 'string') return { name, bytes: new TextEncoder().encode(contents) };
-  if (ArrayBuffer.isView(contents)) {
-    const { buffer, byteOffset, byteLength } = contents;
-    return { name, bytes: new Uint8Array(buffer, byteOffset, byteLength).slice() };
-  }
-  if (Object.prototype.toString.call(contents) === '[object ArrayBuffer]') {
-    return { name, bytes: new Uint8Array(contents).slice() };
-  }
-  throw new TypeError(`${name} must be a string, an ArrayBuffer, a typed array or a Blob`);
+function requireExtras(what: string): void {
+  if (!hasPart('extras')) call('AskForExtras', what);
 }
 
-/** Opens a script or a symbol JSON, which are told apart by content. */
-export async function load(source: string | Bytes, options: LoadOptions = {}): Promise<Model> {
-  const [file, params] = await Promise.all([
-    read(source, 'model'),
+/** Opens a script or a symbol JSON, which are told apart by content, or what `sym` has built. */
+export async function load(
+  source: string | Bytes | Sym,
+  options: LoadOptions = {},
+): Promise<Model> {
+  const earlier = (options.after ?? []).map((script, i) => {
+    const { name, text } =
+      typeof script === 'string' ? { name: `after[${i}]`, text: script } : script;
+    return [checkText('each name in `after`', name), checkText('each script in `after`', text)];
+  });
+  const settings = [
+    checkText('`call`', options.call ?? ''),
+    checkInteger('seed', options.seed ?? 0, 0),
+    checkOptional('limits.steps', options.limits?.steps, 1),
+    checkOptional('limits.memory', options.limits?.memory, 1),
+    counted(earlier),
+  ];
+  const [[name, bytes], params] = await Promise.all([
+    read(source instanceof Sym ? source.toScript() : source, 'model'),
     options.params === undefined ? undefined : read(options.params, 'params'),
-    prepareToInfer(),
+    loadPart(options.lazy && options.params === undefined ? 'core' : 'extras'),
   ]);
-  const { name = file.name, call: expression = '' } = options;
-  if (typeof name !== 'string' || typeof expression !== 'string') {
-    throw new TypeError('`name` and `call` must be strings');
+  const all = [checkText('`name`', options.name ?? name), bytes, settings, !!params, params ?? []];
+  try {
+    return new Model(all);
+  } catch (error) {
+    if (!(error instanceof ShapewrightError) || error.code !== 'no-extras') throw error;
+    await loadExtras();
+    return new Model(all);
   }
-  return new Model({ ...file, name }, params, expression);
+}
+
+/** After a `lazy` load, fetches the part that explains conflicts and reads files. */
+export function loadExtras(): Promise<void> {
+  return loadPart('extras');
 }
 
 /** Loads the executor ahead of `bind`. A script that itself calls `forward` needs this first. */
-export async function loadExecutor(): Promise<void> {
-  await runModule();
-}
-
-/** Reads NumPy's .npy. It loads the executor. */
-export async function readNpy(contents: Bytes): Promise<Tensor> {
-  const [file, module] = await Promise.all([read(contents, 'array'), runModule()]);
-  const tensor = withMemory(() => call(() => module.readNpy(file)));
-  return toTensor(tensor, tensor.bytes);
+export function loadExecutor(): Promise<void> {
+  return loadPart('executor');
 }

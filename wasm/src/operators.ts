@@ -25,6 +25,6 @@ export interface OperatorDoc {
 }
 
 /** Every operator, for completion and hover. The first call fetches them. */
-export function operators(): Promise<readonly OperatorDoc[]> {
-  return Promise.resolve([]);
+export async function operators(): Promise<readonly OperatorDoc[]> {
+  return (await import('./operator_docs.js')).OPERATOR_DOCS;
 }

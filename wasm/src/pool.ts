@@ -1,8 +1,8 @@
-import type { Handle } from './native.js';
-
 /** Stands for one native object, whether or not that exists at the moment. */
 export interface Ticket {
   wasEvicted: boolean;
+  /** Its object is in the middle of some work, which making it again would lose. */
+  isBusy: boolean;
 }
 
 /**
@@ -12,22 +12,27 @@ export interface Ticket {
  * owner keeps what it takes to make its object again. When one does come back for it, the working
  * set has proved larger than the pool, and the pool grows by one.
  */
-export class Pool<T extends Handle> {
+export class Pool {
   /** Least recently used first. */
-  readonly #handles = new Map<Ticket, T>();
+  readonly #handles = new Map<Ticket, number>();
+  readonly #release: (handle: number) => void;
   readonly #finalizer = new FinalizationRegistry<Ticket>((ticket) => {
     this.#evict(ticket);
   });
   #capacity = 2;
 
+  constructor(release: (handle: number) => void) {
+    this.#release = release;
+  }
+
   ticketFor(owner: object): Ticket {
-    const ticket = { wasEvicted: false };
+    const ticket = { wasEvicted: false, isBusy: false };
     this.#finalizer.register(owner, ticket);
     return ticket;
   }
 
   /** The object stays valid until the next call. */
-  use(ticket: Ticket, make: () => T): T {
+  use(ticket: Ticket, make: () => number): number {
     let handle = this.#handles.get(ticket);
     if (handle === undefined) {
       handle = make();
@@ -37,17 +42,18 @@ export class Pool<T extends Handle> {
     this.#handles.set(ticket, handle);
     for (const oldest of this.#handles.keys()) {
       if (this.#handles.size <= this.#capacity) break;
+      if (oldest.isBusy || oldest === ticket) continue;
       this.#evict(oldest);
       oldest.wasEvicted = true;
     }
     return handle;
   }
 
-  /** Deletes every object, and says whether there was one. */
+  /** Deletes every idle object, and says whether there was one. */
   clear(): boolean {
-    const hadAny = this.#handles.size > 0;
-    for (const ticket of this.#handles.keys()) this.#evict(ticket);
-    return hadAny;
+    const idle = [...this.#handles.keys()].filter(({ isBusy }) => !isBusy);
+    for (const ticket of idle) this.#evict(ticket);
+    return idle.length > 0;
   }
 
   /** Drops every object without a call into its module. */
@@ -56,7 +62,8 @@ export class Pool<T extends Handle> {
   }
 
   #evict(ticket: Ticket): void {
-    this.#handles.get(ticket)?.delete();
+    const handle = this.#handles.get(ticket);
     this.#handles.delete(ticket);
+    if (handle !== undefined) this.#release(handle);
   }
 }

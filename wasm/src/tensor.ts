@@ -1,4 +1,4 @@
-import type { NativeTensor } from './native.js';
+import { counted, type Argument } from './instance.js';
 
 /** The array that holds each dtype. The two 16-bit floats are held as their bits. */
 export interface ArrayOf {
@@ -84,12 +84,12 @@ export function checkDType(name: string, dtype: string): DType {
 }
 
 /** @internal */
-export function toTensor({ shape, dtype }: TensorInfo, bytes: Uint8Array<ArrayBuffer>): Tensor {
+export function toTensor({ shape, dtype }: TensorInfo, bytes = new Uint8Array()): Tensor {
   return { data: new ARRAYS[dtype](bytes.buffer), shape: [...shape], dtype } as Tensor;
 }
 
 /** @internal A bare array is taken to have the shape and dtype that are expected. */
-export function toNative(expected: TensorInfo, input: Tensor | TensorData): NativeTensor {
+export function toArgument(expected: TensorInfo, input: Tensor | TensorData): Argument {
   const { name } = expected;
   const tensor = ArrayBuffer.isView(input) ? { data: input } : input;
   const { data, shape, dtype } = { ...expected, ...tensor };
@@ -107,5 +107,5 @@ export function toNative(expected: TensorInfo, input: Tensor | TensorData): Nati
     );
   }
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  return { name, shape, dtype, bytes };
+  return [dtype, counted(shape), bytes];
 }

@@ -1,7 +1,6 @@
 // The questions that a page can ask the core. `Channel.ask` takes its types from here.
 import type { Report, ReportedTensor, SizeRange, Story, ValidSizes } from 'shapewright';
-import { resolve } from './models';
-import { withOpenDimsMarked } from './open_dims';
+import { inferForPage, resolve, withParts } from './models';
 import type { Subject, Task } from './protocol';
 import { run } from './run';
 
@@ -20,8 +19,7 @@ export interface Inference {
 
 async function infer(subject: Subject, task: Task): Promise<Inference> {
   const { model, shapes, sizes, general } = await resolve(subject, task);
-  const shown = withOpenDimsMarked(general);
-  const { layers, tensors, symbols, requires_in_words } = shown;
+  const { layers, tensors, symbols, requires_in_words } = general;
   if (layers.length > MAX_LAYERS) {
     const counts = `${layers.length} layers, and a page shows at most ${MAX_LAYERS}`;
     throw new RangeError(`This network has ${counts}. The command line takes more.`);
@@ -29,14 +27,14 @@ async function infer(subject: Subject, task: Task): Promise<Inference> {
   const hasSizes = Object.keys(sizes).length > 0;
   const inputs = tensors.filter(({ kind }) => kind === 'input');
   return {
-    report: hasSizes ? withOpenDimsMarked(model.infer(shapes, { sizes, lines: true })) : shown,
+    report: hasSizes ? await withParts(() => inferForPage(model, { shapes, sizes })) : general,
     symbolic: { inputs, symbols, requires_in_words },
   };
 }
 
 async function why(request: Subject & { tensor: string }, task: Task): Promise<Story> {
   const { model, shapes, sizes } = await resolve(request, task);
-  return model.why(request.tensor, shapes, { sizes });
+  return withParts(() => model.why(request.tensor, shapes, { sizes }));
 }
 
 async function validSizes(

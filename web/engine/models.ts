@@ -1,5 +1,5 @@
 // Opens models and infers them, and remembers the last few.
-import { INTERACTIVE_LIMITS, load, loadExecutor, ShapewrightError } from 'shapewright';
+import { INTERACTIVE_LIMITS, load, loadExecutor, loadExtras, ShapewrightError } from 'shapewright';
 import type { Model, Report } from 'shapewright';
 import type { Given, Source, Subject, Task } from './protocol';
 
@@ -35,7 +35,7 @@ export function pick<T>(record: Record<string, T>, names: readonly string[]): Re
 
 async function open({ id, model, ...options }: Source): Promise<Opened> {
   const entry = opened.get(id) ?? {
-    model: await load(model, { ...options, limits: INTERACTIVE_LIMITS }),
+    model: await load(model, { ...options, limits: INTERACTIVE_LIMITS, lazy: true }),
   };
   opened.delete(id);
   opened.set(id, entry);
@@ -43,15 +43,31 @@ async function open({ id, model, ...options }: Source): Promise<Opened> {
   return entry;
 }
 
+export function inferForPage(model: Model, { shapes, sizes }: Given): Report {
+  return model.infer(shapes, { sizes, lines: true, markOpen: true });
+}
+
+/** Does `work` again whenever it asks for a part of the core that has not been fetched. */
+export async function withParts<T>(work: () => T): Promise<T> {
+  try {
+    return work();
+  } catch (error) {
+    if (hasCode(error, 'no-extras')) await loadExtras();
+    else if (hasCode(error, 'no-executor')) await loadExecutor();
+    else throw error;
+    return withParts(work);
+  }
+}
+
 function inferKnownInputs(model: Model, { shapes, sizes }: Given) {
   try {
-    return { shapes, general: model.infer(shapes, { sizes, lines: true }) };
+    return { shapes, general: inferForPage(model, { shapes, sizes }) };
   } catch (error) {
     if (!hasCode(error, 'unknown-tensor')) throw error;
     // An edit has renamed or removed an input.
     const names = model.infer({}, { sizes }).tensors.map(({ name }) => name);
     const known = pick(shapes, names);
-    return { shapes: known, general: model.infer(known, { sizes, lines: true }) };
+    return { shapes: known, general: inferForPage(model, { shapes: known, sizes }) };
   }
 }
 
@@ -63,7 +79,8 @@ function resolveOpened(entry: Opened, given: Given): Resolved {
       entry.last = { key, ...inferKnownInputs(model, { shapes: given.shapes, sizes: {} }) };
     }
   } catch (error) {
-    if (!(error instanceof ShapewrightError) || Object.keys(given.sizes).length === 0) throw error;
+    const isOfScript = error instanceof ShapewrightError && error.code !== 'no-extras';
+    if (!isOfScript || Object.keys(given.sizes).length === 0) throw error;
     // A script that says `range(T)` runs only once T has a value.
     const { shapes, general } = inferKnownInputs(model, given);
     const symbols = [...Object.keys(given.sizes), ...general.symbols];
@@ -76,11 +93,5 @@ function resolveOpened(entry: Opened, given: Given): Resolved {
 export async function resolve({ source, ...given }: Subject, task: Task): Promise<Resolved> {
   const entry = await open(source);
   task.signal.throwIfAborted();
-  try {
-    return resolveOpened(entry, given);
-  } catch (error) {
-    if (!hasCode(error, 'no-executor')) throw error;
-    await loadExecutor();
-    return resolveOpened(entry, given);
-  }
+  return withParts(() => resolveOpened(entry, given));
 }

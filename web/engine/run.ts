@@ -92,7 +92,8 @@ function summarize([name, tensor]: [string, Tensor]): Values {
 async function bind(request: RunRequest, resolved: Resolved): Promise<Executor> {
   const { source, seed, tensor } = request;
   const isInner = tensor !== undefined;
-  const outputs = isInner ? [tensor] : undefined;
+  // With the outputs too, since the layers behind a tensor have a say in what is drawn.
+  const outputs = isInner ? [tensor, ...resolved.general.outputs] : undefined;
   const options = { shapes: resolved.shapes, sizes: settleSizes(resolved), seed, outputs };
   const key = JSON.stringify([source.id, options]);
   const kept = bound.get(isInner);
@@ -125,7 +126,9 @@ export async function run(request: RunRequest, task: Task): Promise<RunResult> {
       task.report({ stage: 'Running', fraction });
     },
   });
-  const tensors = Object.entries(outputs).map(summarize);
+  const tensors = Object.entries(outputs)
+    .filter(([name]) => name === (request.tensor ?? name))
+    .map(summarize);
   task.transfer.push(...new Set(tensors.map(({ values }) => values.buffer)));
   const drawnWeightCount = executor.drawnWeights.length;
   return { tensors, inputs: [...executor.inputs], drawnWeightCount, ...times };

@@ -1,18 +1,14 @@
 #include "core/infer/explain/nearest_sizes.h"
 
 #include <algorithm>
-#include <map>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "core/dims/substitute.h"
 #include "core/infer/explain/trial.h"
+#include "core/infer/valid_sizes.h"
 
 namespace shapewright {
 namespace {
-
-constexpr int64_t kMostSteps = 8192;
 
 class SizeSearch {
  public:
@@ -28,12 +24,12 @@ class SizeSearch {
       if (!value) return std::nullopt;
       each[i] = *value;
     }
-    if (Accepts(sizes_, each)) return each;
+    if (Accepts(known_, sizes_, each)) return each;
     // The rest, such as the area that a dense layer expects, are met by moving all alike, or one.
     for (size_t moved = 0; moved <= sizes_.size(); ++moved) {
       Ints values = given_;
-      for (int64_t step = 0; step < kMostSteps && std::ranges::min(values) > 0; ++step) {
-        if (Accepts(sizes_, values)) return values;
+      for (int64_t step = 0; step < kMostSizesTried && std::ranges::min(values) > 0; ++step) {
+        if (Accepts(known_, sizes_, values)) return values;
         for (size_t i = 0; i < values.size(); ++i)
           values[i] += moved == 0 || moved == i + 1 ? direction : 0;
       }
@@ -46,43 +42,11 @@ class SizeSearch {
     const Range range = RangeOf(sizes_[index]);
     int64_t value =
         direction < 0 ? std::min(given_[index], range.high) : std::max(given_[index], range.low);
-    for (int64_t step = 0; step < kMostSteps && value > 0 && range.Contains(value);
+    for (int64_t step = 0; step < kMostSizesTried && value > 0 && range.Contains(value);
          ++step, value += direction) {
-      if (Accepts({sizes_[index]}, {value})) return value;
+      if (Accepts(known_, {sizes_[index]}, {value})) return value;
     }
     return std::nullopt;
-  }
-
-  // Whatever also speaks of other symbols is given the benefit of the doubt.
-  bool Accepts(const Dims& sizes, const Ints& values) const {
-    std::map<SymbolId, int64_t> assigned;
-    for (size_t i = 0; i < sizes.size(); ++i) {
-      const auto terms = TermsOf(sizes[i]);
-      if (terms.size() != 1 || terms[0].atom->kind != AtomKind::kSymbol) continue;
-      const Range solved =
-          Preimage({values[i], values[i]}, terms[0].coefficient, sizes[i].offset());
-      if (Intersect(solved, RangeOf(DimOf(terms[0].atom))).empty()) return false;
-      assigned.emplace(terms[0].atom->symbol, solved.low);
-    }
-    const auto is_false = [&](const Condition& condition) {
-      bool is_known = true;
-      const auto value_of = [&](const Atom* atom) {
-        const auto found = assigned.find(atom->symbol);
-        is_known = is_known && found != assigned.end();
-        return Dim(is_known ? found->second : 1);
-      };
-      try {
-        return TruthOf({Substitute(condition.dim, value_of), condition.range}) == false && is_known;
-      } catch (const std::domain_error&) {
-        return is_known;
-      }
-    };
-    for (size_t i = 0; i < sizes.size(); ++i) {
-      if (is_false({sizes[i], {values[i], values[i]}})) return false;
-    }
-    return std::ranges::none_of(known_.sizes.waiting(), [&](const SizeSolver::Waiting& waiting) {
-      return waiting.is_active && std::ranges::all_of(waiting.clause, is_false);
-    });
   }
 
   Knowledge& known_;

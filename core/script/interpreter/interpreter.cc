@@ -36,7 +36,7 @@ Interpreter::Interpreter(const Library& library, const ScriptLimits& limits)
       stack_base_(StackPosition()) {}
 
 void Interpreter::Run(std::shared_ptr<const Source> source, std::string_view name) {
-  script_ = heap.New<Module>(Kind::kModule);
+  if (!script_) script_ = heap.New<Module>(Kind::kModule);
   script_.as<Module>().Set(*this, Name("__name__"), Name(name));
   Frame frame;
   Execute(*Load(std::move(source), script_.as<Module>(), false).body, frame);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <map>
 #include <memory>
@@ -58,7 +59,7 @@ class Interpreter {
 
   Interpreter(const Library& library, const ScriptLimits& limits);
 
-  // Runs the script, once, with `name` as its `__name__`.
+  // Runs a script with `name` as its `__name__`. It sees the variables of those that ran before.
   void Run(std::shared_ptr<const Source> source, std::string_view name);
   Value RunExpression(std::shared_ptr<const Source> source);
   // Of the script; unset where it is unbound.
@@ -90,6 +91,8 @@ class Interpreter {
   CallStack calls{heap};
   std::string printed;
   Object* host = nullptr;  // What the modules of a dialect share.
+  // Where set, it sees what each statement of the user's assigns, returns or gives.
+  std::function<void(const Syntax& statement, const Value& value)> watch;
 
  private:
   enum class Flow : uint8_t { kNext, kBreak, kContinue, kReturn };
@@ -136,6 +139,9 @@ class Interpreter {
   Flow ExecuteLoop(const Syntax& node, Frame& frame);
   void ExecuteSimple(const Syntax& node, Frame& frame);
   void ExecuteAugmented(const Syntax& node, Frame& frame);
+  void Show(const Syntax& statement, const Value& value) const {
+    if (watch && !statement.program->is_library) watch(statement, value);
+  }
   void Assign(const Syntax& target, Value value, Frame& frame);
   void Unpack(const Syntax& targets, const Value& value, Frame& frame);
   void Delete(const Syntax& target, Frame& frame);

@@ -35,6 +35,7 @@ Interpreter::Flow Interpreter::Execute(const Syntax& node, Frame& frame) {
       return Flow::kContinue;
     case Form::kReturn:
       frame.result = EvaluateOrNone(node.parts[0], frame);
+      Show(node, frame.result);
       return Flow::kReturn;
     default:
       ExecuteSimple(node, frame);
@@ -79,6 +80,7 @@ Interpreter::Flow Interpreter::Execute(const Syntax& node, Frame& frame) {
       break;
   }
   const Value value = Evaluate(node.form < Form::kBlock ? node : node.part(0), frame);
+  Show(node, value);
   if (node.form == Form::kAssign) {
     for (size_t i = 1; i < node.parts.size(); ++i) Assign(node.part(i), value, frame);
   } else if (node.form == Form::kEcho && value.is_given()) {
@@ -107,7 +109,9 @@ Interpreter::Flow Interpreter::Execute(const Syntax& node, Frame& frame) {
       heap.Hold(text, text.utf8.capacity());
       return old;
     }
-    return OperateInPlace(*this, node.op, old, operand);
+    Value result = OperateInPlace(*this, node.op, old, operand);
+    Show(node, result);
+    return result;
   };
   if (target.form == Form::kName) return Assign(target, update(Evaluate(target, frame)), frame);
   const Value object = Evaluate(target.part(0), frame);

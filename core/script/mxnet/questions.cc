@@ -76,10 +76,11 @@ struct Question {
   throw;
 }
 
-template <class Answer>
-Answer Ask(Question& question, Answer (Symbol::*ask)(const Given&) const) {
+// Whoever runs the script explains a conflict that stops it.
+template <class Answer, class... Rest>
+Answer Ask(Question& question, Answer (Symbol::*ask)(const Given&, Rest...) const, Rest... rest) {
   try {
-    return (question.symbol.*ask)(question.given);
+    return (question.symbol.*ask)(question.given, rest...);
   } catch (const Conflict&) {
     StopAtConflict(question.in, question.graph, question.given);
   }
@@ -199,7 +200,7 @@ Value ShapeOf(Interpreter& in, SymbolValue& symbol) {
 Value InferShape(Interpreter& in, Arguments& arguments) {
   Question question(in, ToSymbol(arguments[0]));
   question.Add(arguments, question.given.shapes, ToShape);
-  const ShapeAnswer answer = Ask(question, &Symbol::InferShape);
+  const ShapeAnswer answer = Ask(question, &Symbol::InferShape, &Infer);
   if (answer.warning) Warn(in, *answer.warning);
   return answer.shapes ? ThreeLists(in, *answer.shapes)
                        : in.heap.NewTuple(Values(3, Value::None()));
@@ -208,7 +209,7 @@ Value InferShape(Interpreter& in, Arguments& arguments) {
 Value InferShapePartial(Interpreter& in, Arguments& arguments) {
   Question question(in, ToSymbol(arguments[0]));
   question.Add(arguments, question.given.shapes, ToShape);
-  return ThreeLists(in, Ask(question, &Symbol::InferShapePartial));
+  return ThreeLists(in, Ask(question, &Symbol::InferShapePartial, &Infer));
 }
 
 Value InferType(Interpreter& in, Arguments& arguments) {
