@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "oracle"))
+TESTS = Path(__file__).parent.parent
+sys.path[:0] = [str(TESTS / "oracle"), str(TESTS)]
 importlib.import_module("conftest")  # It sets up MXNet, so it must come first.
 oracle = importlib.import_module("test_models")
 
