@@ -27,7 +27,7 @@ NETWORKS = {
     "resnet50": ("tests/bench/networks/resnet50.py", "{},3,224,224"),
     "inception_v3": ("examples/inception_v3.py", "{},3,299,299"),
     "mobilenet_v2": ("tests/bench/networks/mobilenet_v2.py", "{},3,224,224"),
-    "lstm": ("tests/bench/networks/lstm.py", "35,{}"),
+    "lstm": ("tests/bench/networks/language_model.py", "35,{}"),
 }
 # Of the output's scale. Both sides round, each in its own way.
 TOLERANCES = {"fp32": 1e-4, "tf32": 3e-2, "fp16": 3e-2, "bf16": 2e-1}
@@ -135,7 +135,11 @@ def receive(pipe: Connection) -> Results:
 
 def run_case(cli: str, case: Case, compilers: list[Connection], profiles: Path | None) -> bool:
     options = ["--device", "cuda", "--precision", case.precision, "--runs", case.runs, "--json"]
-    text = case.command(cli, "bench", *options, "--profile", "--output-dir", case.folder)
+    try:
+        text = case.command(cli, "bench", *options, "--profile", "--output-dir", case.folder)
+    except subprocess.CalledProcessError as failure:
+        print(f"| {case.folder.name} ended with status {failure.returncode} |", flush=True)
+        return False
     if profiles:
         with profiles.open("a") as file:
             print(json.dumps({"case": case.folder.name, **json.loads(text)}), file=file)
