@@ -15,7 +15,7 @@ PanelGemm::PanelGemm(WindowBoxes boxes, const WeightMatrix& matrix, ThreadPool& 
   if (layout_.chunks().size() == 1) boxes_.JoinAdjacentTaps(layout_.depth());
 
   // Two multiply-adds a cycle, and no faster than the weights arrive, which is as for four pixels.
-  const double vectors = static_cast<double>(layout_.lanes() / tile.lanes) * repeats;
+  const double vectors = static_cast<double>(layout_.lanes()) / tile.lanes * repeats;
   threads_ =
       pool.ThreadsFor((boxes_.meetings() + 4.0 * matrix.taps) * layout_.depth() * vectors / 2);
 
