@@ -64,7 +64,7 @@ class Estimate {
     }
     if (atom.kind == AtomKind::kProduct) {
       Range product = Point(1);
-      for (const Atom* factor : atom.factors) product = product * Of(*factor);
+      for (const Atom* factor : atom.factors) product = Of(*factor) * product;
       return product;
     }
     const Range a = Of(atom.left);
@@ -135,6 +135,7 @@ Range operator+(Range a, Range b) {
 }
 
 Range operator*(Range a, Range b) {
+  if (b.low == 1 && b.high == 1) return a;
   const auto [low, high] =
       std::minmax({MultiplyBounds(a.low, b.low), MultiplyBounds(a.low, b.high),
                    MultiplyBounds(a.high, b.low), MultiplyBounds(a.high, b.high)});
