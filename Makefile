@@ -104,7 +104,7 @@ test-browser: site chromium $(ORACLE)
 	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
 
 cuda: gpu-bundle $(LINT_TOOLS) $(ORACLE)
-	seq 0 $$((CMAKE_BUILD_PARALLEL_LEVEL - 1)) | xargs -P 0 -I SHARD env GTEST_SHARD_INDEX=SHARD \
+	seq 0 $$((CMAKE_BUILD_PARALLEL_LEVEL - 1)) | xargs -P 0 -I {} env GTEST_SHARD_INDEX={} \
 	  GTEST_TOTAL_SHARDS=$(CMAKE_BUILD_PARALLEL_LEVEL) \
 	  SHAPEWRIGHT_HOST_COMPILER="$(CURDIR)/$(ENV)/native/bin/clang++" \
 	  build/bin/shapewright_tests --gtest_brief=1 --gtest_filter='*cuda:*cuda_on_host'
