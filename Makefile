@@ -104,7 +104,7 @@ test-wasm: build/wasm/build.ninja
 test-js: dist
 	$(WITH_NODE) node --test "tests/js/*.test.js"
 
-test-browser: site chromium firefox $(ORACLE) $(SITE_CHECKS)
+test-browser: site dist chromium firefox $(ORACLE) $(SITE_CHECKS)
 	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
 
 cuda: gpu-bundle $(LINT_TOOLS) $(ORACLE)

@@ -5,10 +5,6 @@
 set(SHAPEWRIGHT_WASM_MEMORY -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
                             LINKER:--stack-first)
 
-# The kernels stay out of link-time optimisation, but for this file, which has no SIMD. Its vtable
-# alone names a function in bitcode, to which the linker would otherwise give a wrong signature.
-set_source_files_properties(kernels/cpu/cpu_backend.cc PROPERTIES COMPILE_OPTIONS -flto)
-
 file(GLOB bindings CONFIGURE_DEPENDS wasm/bindings/*.cc)
 add_library(shapewright_bindings OBJECT ${bindings})
 target_link_libraries(shapewright_bindings PUBLIC shapewright_model)

@@ -178,7 +178,7 @@ void WriteTotals(JsonWriter& json, const Summary& summary, const ReportContext& 
   }
 }
 
-void WriteLayer(JsonWriter& json, const Node& node, const LayerCost& cost) {
+void WriteLayer(JsonWriter& json, const Node& node, const LayerCost& cost, bool lists_attributes) {
   json.BeginObject().Key("name").String(node.name).Key("op").String(node.operation->op);
   json.Key("inputs").BeginArray();
   for (const ValueId input : node.inputs) json.Integer(input);
@@ -188,6 +188,11 @@ void WriteLayer(JsonWriter& json, const Node& node, const LayerCost& cost) {
   WriteTally(json, "parameters", cost.parameters);
   WriteTally(json, "multiply_adds", cost.multiply_adds);
   WriteField(json, cost.field);
+  if (lists_attributes) {
+    json.Key("attributes").BeginObject();
+    for (const auto& [name, value] : node.operation->attributes) json.Key(name).String(value);
+    json.End();
+  }
   WriteLocation(json.Key("location"), node.location());
   json.End();
 }
@@ -226,7 +231,9 @@ std::string JsonReport(const Graph& graph, const Inference& inference,
     WriteTensor(json, graph, inference, value, summary.kinds[value], told);
   }
   json.End().Key("layers").BeginArray(kLines);
-  for (const LayerCost& layer : summary.layers) WriteLayer(json, graph.node(layer.node), layer);
+  for (const LayerCost& layer : summary.layers) {
+    WriteLayer(json, graph.node(layer.node), layer, context.lists_attributes);
+  }
   WriteTotals(json.End(), summary, context);
   if (context.lines) {
     json.Key("lines").BeginArray(kLines);

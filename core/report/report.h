@@ -39,9 +39,10 @@ struct ReportContext {
   std::string printed{};  // By a script, up to a conflict if there was one.
   std::optional<LargestBatch> largest_batch{};
   std::optional<SquareSizes> if_square{};  // Where a requirement ties a height to a width.
-  // These two are for editors, and only JsonReport reads them.
+  // These three are for editors, and only JsonReport reads them.
   std::optional<std::vector<LineShapes>> lines{};
   bool marks_open = false;  // Writes "?" for a dim whose symbols would mean nothing to a reader.
+  bool lists_attributes = false;
 };
 
 // A row for each input and layer, then the totals and the requirements. Without the diagnostics.

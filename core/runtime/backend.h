@@ -73,6 +73,10 @@ class Runner {
   RandomState random;
 };
 
+// Clang gives a vtable's function no signature while its result type is not instantiated, and
+// WebAssembly's linker then takes it for another function.
+static_assert(sizeof(std::unique_ptr<Runner>) > 0);
+
 class Backend {
  public:
   virtual ~Backend() = default;

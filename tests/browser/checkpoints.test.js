@@ -51,7 +51,7 @@ test("checkpoints give MXNet's outputs in Chromium", { skip }, async (t) => {
 
   for (const [simd, prepare] of Object.entries(SIMD_BUILDS)) {
     const page = await browser.open('/', { prepare });
-    const fetched = page.waitForRequest(/run\.module\.wasm/);
+    const fetched = page.waitForRequest(/executor\..*wasm/);
     for (const name of names) {
       await t.test(`${name}, ${simd} SIMD`, async (t) => {
         const { outputs } = JSON.parse(readFileSync(`${EXPECTED}/${name}.json`));

@@ -28,11 +28,11 @@ test("the interpreter's limits come before the end of the stack", async () => {
   assert.deepEqual(await page.evaluate(inferAndRun, DENSE_SYMBOL), ['fc_output']);
 });
 
-for (const module of ['infer', 'relaxed_run']) {
+for (const module of ['core', 'extras', 'executor']) {
   test(`a failed download of ${module} is an error, and is tried again`, async () => {
     const page = await browser.open('/');
-    await page.route(`**/${module}.module.wasm`, (route) => route.abort());
-    assert.equal(await page.evaluate(inferAndRun, DENSE_SYMBOL), 'RuntimeError');
+    await page.route(`**/${module}.*.wasm`, (route) => route.abort());
+    assert.equal(await page.evaluate(inferAndRun, DENSE_SYMBOL), 'Error');
     await page.unrouteAll();
     assert.deepEqual(await page.evaluate(inferAndRun, DENSE_SYMBOL), ['fc_output']);
   });

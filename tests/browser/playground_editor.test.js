@@ -77,7 +77,8 @@ test('underlines a conflict and its causes, leads to them, and undoes a fix', as
 
 test("the fix for Inception-v3's forgotten padding gives the right script", async (t) => {
   const page = await openPlayground(t, '#example=inception_v3_forgot_padding');
-  assert.equal(await hint(page, 'Concat(direct, deep, halve'), '(?, ?, ?, ?)');
+  const faulty = page.locator('.cm-line:has(.cm-lintRange-error) .shape-hint');
+  assert.equal(await faulty.textContent(), '(?, ?, ?, ?)');
   assert.equal(await page.getByRole('slider').count(), 1);
   await fixes(page).first().click();
   assert.equal(await settled(page), 'All shapes fit');
@@ -215,7 +216,7 @@ test('stays usable through an endless script, too deep a one, a huge tensor and 
   const square = "net = mx.sym.Variable('x', shape=('N', 'N'))";
   await write(page, script(square, 'for i in range(200):', '    net = mx.sym.dot(net, net)'));
   await field(page, 'Value of N').fill('1000000');
-  assert.match(await run(page), /needs .* and the limit is/);
+  assert.match(await run(page), /takes .* and the limit is/);
   await field(page, 'Value of N').fill('2000');
   await settled(page);
   await button(page, 'Run').click();

@@ -12,7 +12,6 @@ export async function openPlayground(t, fragment = '', { prepare, ...options } =
     ...options,
     async prepare(page) {
       page.on('console', (message) => message.type() === 'error' && logged.push(message.text()));
-      page.setDefaultTimeout(+process.env.PT || 30000);
       await prepare?.(page);
     },
   });

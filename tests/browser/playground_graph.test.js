@@ -10,7 +10,8 @@ import { button, field } from './widget_pages.js';
 const skip = !existsSync(SHARED_MODELS) && `${SHARED_MODELS} is absent`;
 
 const texts = (view) => view.locator('text').allTextContents();
-const names = (page, kind) => page.locator(`.box${kind} > title`).allTextContents();
+const names = (page, kind) =>
+  page.locator(`.box${kind}`).evaluateAll((boxes) => boxes.map(({ dataset }) => dataset.name));
 
 async function isInView(page, view) {
   const inner = await view.boundingBox();
@@ -23,7 +24,7 @@ function tangles() {
   const cards = [...document.querySelectorAll('.box:not([aria-expanded=true])')].map((view) => {
     const { e: left, f: top } = view.transform.baseVal[0].matrix;
     const { width, height } = view.querySelector('.outline').getBBox();
-    const name = view.firstChild.textContent;
+    const { name } = view.dataset;
     return { name, left, top, right: left + width, bottom: top + height };
   });
   const meets = (a, b) =>
@@ -64,7 +65,7 @@ test('blocks open and close by the prefixes of names', async (t) => {
   await button(page, 'Expand all blocks').click();
   await settled(page);
   // As the paper's network has them.
-  assert.equal(await page.locator('.box[aria-label*=", Convolution,"]').count(), 94);
+  assert.equal(await page.getByRole('treeitem', { name: ', Convolution,' }).count(), 94);
   assert.deepEqual(await page.evaluate(tangles), []);
 });
 

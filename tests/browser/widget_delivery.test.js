@@ -45,9 +45,9 @@ test('fetches nothing until it nears the screen, and stays within its budgets', 
   assert.equal(page.workers().length, 1);
 
   const binaries = (paths) => paths.filter((path) => path.endsWith('.wasm'));
-  assert.deepEqual([binaries(forShapes).length, binaries(forRun).length], [1, 2]);
+  assert.deepEqual([binaries(forShapes).length, binaries(forRun).length], [1, 3]);
   const sizes = { shapes: gzippedSize(forShapes), run: gzippedSize(forRun) };
-  const scripts = gzippedSize(forShapes.filter((path) => !path.includes('.module')));
+  const scripts = gzippedSize(forShapes.filter((path) => !path.endsWith('.wasm')));
   t.diagnostic(`gzipped bytes: ${JSON.stringify({ ...sizes, scripts })}`);
   for (const [name, budget] of Object.entries(BUDGETS)) {
     assert.ok(sizes[name] <= budget, `${name} takes ${sizes[name]} bytes of ${budget}`);

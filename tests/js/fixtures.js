@@ -1,4 +1,5 @@
 export const SHARED_MODELS = '../shared/models/mxnet';
+export const SHARED_CASES = '../shared/cases';
 
 export const script = (...lines) => ['import mxnet as mx', ...lines, ''].join('\n');
 

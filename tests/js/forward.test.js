@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { load, toNumbers } from '../../build/npm/index.js';
+import { fromNumbers, load, toNumbers } from '../../build/npm/index.js';
 import { DENSE_PARAMS, DENSE_SYMBOL, NOISE_SCRIPT, script } from './fixtures.js';
 
 const ROW = Float32Array.of(1, 0, -1);
@@ -115,4 +115,58 @@ test('keeps its own copy of the weights', async () => {
   for (let i = 0; i < 20; i++) await load(DENSE_SYMBOL);
   const executor = await model.bind({ shapes: { data: [1, 3] } });
   assert.deepEqual([...(await firstOutput(executor.forward({ data: ROW }))).data], [8, 18]);
+});
+
+const LONG_SCRIPT = script(
+  "net = mx.sym.Variable('x', shape=(128, 128))",
+  'for i in range(200):',
+  "    net = mx.sym.tanh(mx.sym.dot(net, net, name=f'dot{i}')) + mx.sym.random.normal()",
+);
+
+test('a forward in slices reports progress, and outlasts other work', async () => {
+  const model = await load(LONG_SCRIPT);
+  const executor = await model.bind({ seed: 0 });
+  const expected = [await executor.forward(), await executor.forward()];
+  const fractions = [];
+  const sliced = executor.forward({}, { round: 0, onProgress: (part) => fractions.push(part) });
+  const queued = executor.forward();
+  for (let seed = 1; seed < 20; seed++) await (await load(NOISE_SCRIPT)).bind({ seed });
+  assert.deepEqual([await sliced, await queued], expected);
+  assert.ok(fractions.length > 1 && fractions.at(-1) === 1);
+  assert.deepEqual(
+    fractions,
+    fractions.toSorted((a, b) => a - b),
+  );
+});
+
+test('a signal stops a forward, and the executor goes on working', async () => {
+  const executor = await (await load(LONG_SCRIPT)).bind({ seed: 0 });
+  const controller = new AbortController();
+  const options = { signal: controller.signal, onProgress: () => controller.abort() };
+  await assert.rejects(executor.forward({}, options), { name: 'AbortError' });
+  const { layers, outputs } = await executor.profile();
+  assert.deepEqual(outputs, await executor.forward({}, { round: 0 }));
+  assert.ok(layers.length >= 200);
+});
+
+test('gives inner tensors and weights in place of the outputs', async () => {
+  const text = "fc = mx.sym.FullyConnected(mx.sym.Variable('data'), num_hidden=2, name='fc')\n-fc";
+  const model = await load(text, { params: DENSE_PARAMS });
+  const executor = await model.bind({ shapes: { data: [1, 3] }, outputs: ['fc', 'fc_bias'] });
+  const outputs = await executor.forward({ data: Float32Array.of(1, 0, -1) });
+  assert.deepEqual(
+    Object.entries(outputs).map(([name, { data }]) => [name, ...data]),
+    [
+      ['fc_output', 8, 18],
+      ['fc_bias', 10, 20],
+    ],
+  );
+  await assert.rejects(model.bind({ outputs: ['fcc'] }), { code: 'unknown-tensor' });
+});
+
+test('makes a tensor of any dtype from numbers', async () => {
+  // IEEE 754 gives these bits.
+  assert.deepEqual([...(await fromNumbers([1, -2], [2], 'float16')).data], [0x3c00, 0xc000]);
+  assert.deepEqual([...(await fromNumbers([3, -4], [1, 2], 'int64')).data], [3n, -4n]);
+  await assert.rejects(fromNumbers([1], [2]), RangeError);
 });

@@ -7,10 +7,10 @@ import { CONFLICT_SCRIPT, DENSE_SYMBOL, script } from './fixtures.js';
 
 const instantiate = mock.method(WebAssembly, 'instantiate');
 await loadExecutor();
-const { instance } = await instantiate.mock.calls[0].result;
-const memory = Object.values(instance.exports).find((each) => each instanceof WebAssembly.Memory);
+const instance = await instantiate.mock.calls[0].result;
+const { memory } = instance.exports;
 
-// Memory starts with some 16 MB to spare, so each loop goes on until a leak would have used that.
+// An earlier loop leaves memory to spare, so each goes on until a leak would have used that.
 async function assertFlat(rounds, round) {
   for (let i = 0; i < 20; i++) await round(i);
   const before = memory.buffer.byteLength;
@@ -20,7 +20,7 @@ async function assertFlat(rounds, round) {
 
 test('memory is flat over edits', async () => {
   const text = readFileSync('examples/inception_v3.py', 'utf8');
-  await assertFlat(300, async (i) => (await load(`${text}# ${i}\n`)).infer());
+  await assertFlat(300, async (i) => (await load(`${text}# ${i}\n`)).infer({}, { lines: true }));
 });
 
 test('memory is flat over errors and conflicts', async () => {

@@ -40,20 +40,29 @@ function typeCheck(code) {
 
 test('the types accept right uses and refuse wrong ones', () => {
   const code = `
-    import { load, type Report } from 'shapewright';
+    import { load, sym, type Report } from 'shapewright';
     const model = await load('');
     export const report: Report = model.infer({ data: ['N', 3, null] });
     const { y } = await (await model.bind({ seed: 1 })).forward({ x: new Float32Array(1) });
     export const narrowed: bigint | undefined = y?.dtype === 'int64' ? y.data[0] : undefined;
     // @ts-expect-error
-    model.infer({}, { dtypes: { data: 'float' } });`;
+    model.infer({}, { dtypes: { data: 'float' } });
+    const data = sym.Variable('data', { shape: ['N', 3, null] });
+    const conv = sym.Convolution({ data, kernel: [3], num_filter: 'F' });
+    await load(sym.Concat(conv, sym.relu(conv), { dim: 1 }).add(sym.random.normal()));
+    // @ts-expect-error
+    sym.Convolution({ data, kernel: [3] });
+    // @ts-expect-error
+    sym.Activation(data, { act_type: 'rellu' });
+    // @ts-expect-error
+    sym.Convolutoin();`;
   typeCheck(code);
 });
 
 test('the types have the keys that the core writes, and no others', async () => {
   const model = await load(CONFLICT_SCRIPT);
   const fitting = { wave: ['N', 4, 101] };
-  const reports = [model.infer(), model.infer(fitting, { memory: 1e6 })];
+  const reports = [model.infer(), model.infer(fitting, { memory: 1e6, lines: true })];
   assert.ok(reports[0].errors[0].fixes.length > 0 && reports[1].largest_batch);
   typeCheck(`
     import type { Report, Story } from 'shapewright';

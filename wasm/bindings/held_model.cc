@@ -26,9 +26,11 @@ double ReportWith(Analysis (*analyze)(const Model& model, const Built& built)) {
   Given given = TakeGiven();
   const bool wants_lines = TakeInteger() != 0;
   const bool marks_open = TakeInteger() != 0;
+  const bool lists_attributes = TakeInteger() != 0;
   const Built built = model.Build(std::move(given), wants_lines);
   Analysis analysis = analyze(model, built);
   analysis.marks_open = marks_open;
+  analysis.lists_attributes = lists_attributes;
   if (wants_lines) {
     analysis.lines =
         FindLineShapes(built.statements, *built.graph, built.given, analysis.inference);

@@ -45,6 +45,8 @@ export interface InferOptions extends GivenOptions {
   lines?: boolean;
   /** Gives `'?'` for a dim that would be named after an inner tensor, as one behind a conflict is. */
   markOpen?: boolean;
+  /** Asks for each layer's `attributes`. */
+  attributes?: boolean;
 }
 
 export interface SizeRange {
@@ -78,7 +80,8 @@ export class Model {
 
   /** Every shape and dtype. Conflicts are returned in `errors`; bad input is thrown. */
   infer(shapes: Shapes = {}, options: InferOptions = {}): Report {
-    const question = [toGiven(shapes, options), options.lines === true, options.markOpen === true];
+    const flags = [options.lines, options.markOpen, options.attributes].map(Boolean);
+    const question = [toGiven(shapes, options), flags];
     const memory = checkOptional('memory', options.memory, 1);
     if (memory !== undefined) requireExtras('`memory`');
     const name = hasPart('extras') ? 'Infer' : 'InferPlainly';

@@ -70,6 +70,8 @@ export interface Layer {
   multiply_adds: Dim | null;
   /** How much of the input one output element depends on, by spatial axis. */
   receptive_field: Dim[] | 'all' | null;
+  /** Where they were asked for: those that the model gives, as text. */
+  attributes?: Record<string, string>;
   location: SourceLocation | null;
 }
 

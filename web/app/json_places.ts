@@ -3,26 +3,31 @@ import type { Cause, Diagnostic, Line, Report, SourceLocation } from 'shapewrigh
 
 /** Of one line. A file may be all on one. */
 const MOST_SHAPES = 6;
-const LINE_BREAK_OR_NAME = /\n|"name"[ \t]*:[ \t]*("(?:[^"\\\n]|\\.)*")/g;
+const NAME = /"name"[ \t]*:[ \t]*("(?:[^"\\\n]|\\.)*")/g;
 
 /** By the name as JSON writes it. A name that repeats has no place. */
 function placesOfNames(text: string): Map<string, SourceLocation | null> {
   const places = new Map<string, SourceLocation | null>();
-  let [line, column, counted] = [1, 1, 0];
-  const columnAt = (index: number) => {
-    column += Array.from(text.slice(counted, index)).length;
+  const encoder = new TextEncoder();
+  let [line, column, bytes, counted] = [1, 1, 0, 0];
+  const moveTo = (index: number) => {
+    const passed = text.slice(counted, index);
+    column += Array.from(passed).length;
+    bytes += encoder.encode(passed).length;
     counted = index;
-    return column;
+    return [column, bytes] as const;
   };
-  for (const { 0: whole, 1: name, index } of text.matchAll(LINE_BREAK_OR_NAME)) {
-    const end = index + whole.length;
-    if (name === undefined) {
-      [line, column, counted] = [line + 1, 1, end];
-      continue;
+  for (const { 0: whole, 1: name = '', index } of text.matchAll(NAME)) {
+    const before = text.slice(counted, index);
+    if (before.includes('\n')) {
+      line += before.split('\n').length - 1;
+      const lineStart = counted + before.lastIndexOf('\n') + 1;
+      bytes += encoder.encode(text.slice(counted, lineStart)).length;
+      [column, counted] = [1, lineStart];
     }
-    const columns = { column: columnAt(end - name.length), end_column: columnAt(end) };
-    // The page goes by lines and columns, and not by bytes.
-    const place = { file: '', line, end_line: line, ...columns, begin: 0, end: 0 };
+    const [first, begin] = moveTo(index + whole.length - name.length);
+    const [last, end] = moveTo(index + whole.length);
+    const place = { file: '', line, end_line: line, column: first, end_column: last, begin, end };
     places.set(name, places.has(name) ? null : place);
   }
   return places;

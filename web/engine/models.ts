@@ -44,7 +44,7 @@ async function open({ id, model, ...options }: Source): Promise<Opened> {
 }
 
 export function inferForPage(model: Model, { shapes, sizes }: Given): Report {
-  return model.infer(shapes, { sizes, lines: true, markOpen: true });
+  return model.infer(shapes, { sizes, lines: true, markOpen: true, attributes: true });
 }
 
 /** Does `work` again whenever it asks for a part of the core that has not been fetched. */

@@ -51,6 +51,11 @@ function settleSizes({ model, shapes, sizes, general }: Resolved): Record<string
 
 async function toInput({ name, shape, dtype }: TensorInfo, { values }: Filling): Promise<Tensor> {
   const size = sizeOf(shape);
+  const misfit = dtype.includes('float')
+    ? undefined
+    : Float64Array.from(values).find((value) => !Number.isInteger(value));
+  if (misfit !== undefined)
+    throw new RangeError(`\`${name}\` is ${dtype}, and ${misfit} is no integer`);
   if (values.length === size || values.length === 1) {
     const all = values.length === size ? values : new Float64Array(size).fill(values[0] ?? 0);
     return fromNumbers(all, shape, dtype).catch(blame(name));

@@ -88,32 +88,39 @@ function frameViews(box: Box): SVGElement[] {
   ];
 }
 
+/** An input has its name as its title, and what it is beside that. */
+function kindOf({ title, detail, rows }: Card, isBlock: boolean): string | undefined {
+  if (isBlock) return rows[0]?.[0];
+  return rows.length > 0 ? title : detail;
+}
+
 function boxView(box: Box, place: Rectangle): SVGGElement {
   const { card, block, fault = '' } = box;
   const x = place.x + (card ? (place.width - bodySize(card).width) / 2 : 10);
-  const words = card ? [block ? card.rows[0]?.[0] : card.title, ...card.tags, fault] : [];
+  const words = card ? [kindOf(card, block !== undefined), ...card.tags, fault] : [];
   const view = svgElement('g', {
     class: `box ${block ? 'block' : (card?.families[0] ?? '')} ${fault}`,
     transform: `translate(${x} ${place.y})`,
     role: 'treeitem',
     'aria-level': box.level,
-    'aria-label': [box.name, ...words].filter(Boolean).join(', '),
+    'data-name': box.name,
     ...(block ? { 'aria-expanded': String(!card) } : { 'aria-selected': 'false' }),
   });
-  view.append(svgElement('title', {}, box.name));
+  view.append(svgElement('title', {}, [box.name, ...words].filter(Boolean).join(', ')));
   if (card) view.append(...(block ? blockViews(card) : layerViews(card)), ...tagViews(card));
   else view.append(...frameViews(box));
   return view;
 }
 
-function edgeView(route: Stretch[], className: string): SVGGElement {
+/** It starts `drop` below the top of its route, at the bottom of the box that it leaves. */
+function edgeView(route: Stretch[], drop: number, className: string): SVGGElement {
   const steps: string[] = [];
   let [lastX, lastY] = [0, 0];
   route.forEach(([x, top, bottom], i) => {
     const isLast = i === route.length - 1;
     const y = isLast ? top - ARROW : top;
     const middle = (lastY + y) / 2;
-    steps.push(i ? `C${lastX} ${middle} ${x} ${middle} ${x} ${y}` : `M${x} ${y + 1}`);
+    steps.push(i ? `C${lastX} ${middle} ${x} ${middle} ${x} ${y}` : `M${x} ${y + drop}`);
     if (!isLast) steps.push(`V${bottom}`);
     [lastX, lastY] = [x, isLast ? y : bottom];
   });
@@ -133,7 +140,12 @@ export function draw(scene: Scene, layout: Layout): Drawing {
   );
   const edges = scene.edges.map(([from, to], i) => {
     const fault = scene.boxes[from]?.fault && scene.boxes[to]?.fault;
-    return edgeView(layout.routes[i] ?? [], `edge ${fault ?? ''}`);
+    const card = scene.boxes[from]?.card;
+    return edgeView(
+      layout.routes[i] ?? [],
+      card ? bodySize(card).height : 0,
+      `edge ${fault ?? ''}`,
+    );
   });
   const svg = svgElement(
     'svg',
