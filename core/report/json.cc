@@ -197,11 +197,24 @@ void WriteLayer(JsonWriter& json, const Node& node, const LayerCost& cost, bool 
   json.End();
 }
 
+void WriteNetwork(JsonWriter& json, const Graph& graph, const Inference& inference,
+                  const ReportContext& context, const std::optional<ToldSizes>& told) {
+  const Summary summary = Summarize(graph, inference, context.weights);
+  json.Key("tensors").BeginArray(kLines);
+  for (ValueId value = 0; value < graph.value_count(); ++value) {
+    WriteTensor(json, graph, inference, value, summary.kinds[value], told);
+  }
+  json.End().Key("layers").BeginArray(kLines);
+  for (const LayerCost& layer : summary.layers) {
+    WriteLayer(json, graph.node(layer.node), layer, context.lists_attributes);
+  }
+  WriteTotals(json.End(), summary, context);
+}
+
 }  // namespace
 
 std::string JsonReport(const Graph& graph, const Inference& inference,
                        const ReportContext& context) {
-  const Summary summary = Summarize(graph, inference, context.weights);
   JsonWriter json;
   json.BeginObject(kLines).Key("complete").Bool(inference.complete);
   std::optional<ToldSizes> told;
@@ -226,15 +239,8 @@ std::string JsonReport(const Graph& graph, const Inference& inference,
   }
   json.End().Key("outputs").BeginArray();
   for (const ValueId output : graph.outputs) json.String(graph.NameOf(output));
-  json.End().Key("tensors").BeginArray(kLines);
-  for (ValueId value = 0; value < graph.value_count(); ++value) {
-    WriteTensor(json, graph, inference, value, summary.kinds[value], told);
-  }
-  json.End().Key("layers").BeginArray(kLines);
-  for (const LayerCost& layer : summary.layers) {
-    WriteLayer(json, graph.node(layer.node), layer, context.lists_attributes);
-  }
-  WriteTotals(json.End(), summary, context);
+  json.End();
+  if (!context.is_brief) WriteNetwork(json, graph, inference, context, told);
   if (context.lines) {
     json.Key("lines").BeginArray(kLines);
     for (const LineShapes& line : *context.lines) WriteLine(json, line);

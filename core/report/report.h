@@ -39,10 +39,11 @@ struct ReportContext {
   std::string printed{};  // By a script, up to a conflict if there was one.
   std::optional<LargestBatch> largest_batch{};
   std::optional<SquareSizes> if_square{};  // Where a requirement ties a height to a width.
-  // These three are for editors, and only JsonReport reads them.
+  // The rest are for editors, and only JsonReport reads them.
   std::optional<std::vector<LineShapes>> lines{};
   bool marks_open = false;  // Writes "?" for a dim whose symbols would mean nothing to a reader.
   bool lists_attributes = false;
+  bool is_brief = false;  // Leaves out the tensors, the layers and the totals.
 };
 
 // A row for each input and layer, then the totals and the requirements. Without the diagnostics.

@@ -21,14 +21,15 @@ after(async () => {
   cdn.close();
 });
 
-/** `find` waits for what matches a selector and holds a text, in the widget or else in the page. */
+/** `find` waits for what matches a selector and holds a text, in the page or in its shadow root. */
 async function open(t, path) {
   const page = await browser.newPage();
   t.after(() => page.close());
   await page.goto(host.origin + path);
   function first(selector, text) {
-    const root = document.querySelector('shape-wright')?.shadowRoot ?? document;
-    return [...root.querySelectorAll(selector)].find((each) => each.textContent.includes(text));
+    const roots = [document, document.querySelector('shape-wright, .editor')?.shadowRoot];
+    const all = roots.flatMap((root) => [...(root?.querySelectorAll(selector) ?? [])]);
+    return all.find((each) => each.textContent.includes(text));
   }
   const find = (selector, text = '') =>
     page.waitForFunction(first, { polling: 50 }, selector, text);

@@ -38,12 +38,16 @@ async function openInception() {
     addEventListener('keydown', ({ timeStamp }) => (start = timeStamp), true);
     new MutationObserver(() => {
       const lines = [...content.children];
-      const shown = lines.find((line) => line.textContent.includes('"stem1"')).lastChild;
-      if (!shown.textContent.startsWith(`(N, ${wanted?.filters},`)) return;
+      const shown = lines.find((line) => line.textContent.includes('"stem1"'));
+      if (!shown.querySelector('.shape-hint').textContent.startsWith(`(N, ${wanted?.filters},`))
+        return;
       wanted.resolve(performance.now() - start);
     }).observe(content, { childList: true, subtree: true, characterData: true });
     window.expectFilters = (filters) => {
-      window.shown = new Promise((resolve) => (wanted = { filters, resolve }));
+      window.shown = new Promise((resolve, reject) => {
+        wanted = { filters, resolve };
+        setTimeout(reject, 5000, new Error(`${filters} filters were never shown`));
+      });
     };
   });
   return page;

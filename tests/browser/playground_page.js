@@ -27,7 +27,8 @@ export const printed = async (page) => (await page.locator('#Output-panel').text
 export const notice = (page) => page.locator('#notices p').textContent();
 
 /** A layer or a block in the graph. */
-export const box = (page, name) => page.locator(`[role=treeitem][data-name="${name}"]`);
+export const box = (page, name) =>
+  page.locator(`.box[data-name="${name}"]:not([aria-expanded=true])`);
 export const frame = (page, name) => page.getByRole('treeitem', { name, exact: true });
 
 export async function show(page, view) {

@@ -40,6 +40,10 @@ test('fetches nothing until it nears the screen, and stays within its budgets', 
   await widget.getByRole('row', { name: 'conv' }).waitFor();
   await page.waitForLoadState('networkidle');
   const forShapes = [...server.requested];
+  await field(widget, 'Script').fill(`${CONV_SCRIPT} + data`);
+  assert.equal(await settled(widget), '1 conflict');
+  const conflict = gzippedSize(server.requested);
+  await field(widget, 'Script').fill(CONV_SCRIPT);
   await run(widget);
   const forRun = [...server.requested];
   assert.equal(page.workers().length, 1);
@@ -47,8 +51,7 @@ test('fetches nothing until it nears the screen, and stays within its budgets', 
   const binaries = (paths) => paths.filter((path) => path.endsWith('.wasm'));
   assert.deepEqual([binaries(forShapes).length, binaries(forRun).length], [1, 3]);
   const sizes = { shapes: gzippedSize(forShapes), run: gzippedSize(forRun) };
-  const scripts = gzippedSize(forShapes.filter((path) => !path.endsWith('.wasm')));
-  t.diagnostic(`gzipped bytes: ${JSON.stringify({ ...sizes, scripts })}`);
+  t.diagnostic(`gzipped bytes: ${JSON.stringify({ ...sizes, conflict })}`);
   for (const [name, budget] of Object.entries(BUDGETS)) {
     assert.ok(sizes[name] <= budget, `${name} takes ${sizes[name]} bytes of ${budget}`);
   }

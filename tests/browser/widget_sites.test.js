@@ -42,7 +42,7 @@ async function assertAllLive(page, fetched) {
   assert.equal(await page.locator('xpath=//pre').locator('visible=true').count(), 1);
   assert.equal(fetched.filter((url) => url.endsWith('.wasm')).length, 1);
   assert.match(await run(widgets[1]), /^Ran in/);
-  assert.equal(page.workers().length, 1);
+  assert.equal(page.workers().filter((each) => each.url().includes('shapewright')).length, 1);
 
   // Both sites take these keys for shortcuts.
   await field(widgets[0], 'Script').press('ControlOrMeta+End');

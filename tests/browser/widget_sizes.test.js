@@ -56,6 +56,8 @@ test('a slider marks the valid sizes, and offers the nearest', async (t) => {
 
   await slider.press('ArrowRight');
   assert.match(await settled(widget), /conflict/);
+  await button(widget, 'Set H to 80').waitFor();
+  assert.equal(await widget.locator('.misfit').count(), 1);
   await button(widget, 'Set H to 80').click();
   assert.equal((await margins(widget)).at(-1), '(1, 2, 80, 64)');
   assert.notEqual(await widget.locator('.totals').textContent(), totals);

@@ -37,6 +37,14 @@ test('gives the shapes of assignments, returns, lists, loops and unused lines', 
   assert.deepEqual(used.slice(0, 3), [['x'], ['split0_output0', 'split1_output0'], []]);
 });
 
+test('a brief report is the whole one without its tensors, layers and totals', async () => {
+  const model = await load(CONFLICT_SCRIPT);
+  const whole = model.infer({}, { lines: true, attributes: true });
+  const { tensors, layers, totals } = whole;
+  assert.deepEqual({ ...model.inferBriefly({}, { lines: true }), tensors, layers, totals }, whole);
+  assert.deepEqual(layers[0].attributes, { kernel: '(2,)', stride: '(2,)' });
+});
+
 test('a line that gives many shapes says that some are left out', async () => {
   const text = 'for n in range(1, 2000):\n    x = mx.sym.ones((n,))';
   const [line] = (await load(text)).infer({}, { lines: true }).lines;

@@ -27,9 +27,11 @@ double ReportWith(Analysis (*analyze)(const Model& model, const Built& built)) {
   const bool wants_lines = TakeInteger() != 0;
   const bool marks_open = TakeInteger() != 0;
   const bool lists_attributes = TakeInteger() != 0;
+  const bool is_brief = TakeInteger() != 0;
   const Built built = model.Build(std::move(given), wants_lines);
   Analysis analysis = analyze(model, built);
   analysis.marks_open = marks_open;
+  analysis.is_brief = is_brief;
   analysis.lists_attributes = lists_attributes;
   if (wants_lines) {
     analysis.lines =

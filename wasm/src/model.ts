@@ -4,7 +4,7 @@ import { read, type Bytes } from './files.js';
 import { checkInteger, checkOptional, checkText, toGiven } from './given.js';
 import type { GivenOptions, Shapes } from './given.js';
 import { counted, textOf, type Answer, type Argument } from './instance.js';
-import type { Report, Story, ValidSizes } from './report.js';
+import type { BriefReport, Report, Story, ValidSizes } from './report.js';
 import { call, hasPart, jsonOf, loadPart, models, withMemory } from './runtime.js';
 import { Sym } from './symbol.js';
 
@@ -80,12 +80,12 @@ export class Model {
 
   /** Every shape and dtype. Conflicts are returned in `errors`; bad input is thrown. */
   infer(shapes: Shapes = {}, options: InferOptions = {}): Report {
-    const flags = [options.lines, options.markOpen, options.attributes].map(Boolean);
-    const question = [toGiven(shapes, options), flags];
-    const memory = checkOptional('memory', options.memory, 1);
-    if (memory !== undefined) requireExtras('`memory`');
-    const name = hasPart('extras') ? 'Infer' : 'InferPlainly';
-    return jsonOf(this.#ask(name, question, memory)) as Report;
+    return this.#report(shapes, options, false) as Report;
+  }
+
+  /** As `infer`, without the tensors, layers and totals. It takes about half the time. */
+  inferBriefly(shapes: Shapes = {}, options: InferOptions = {}): BriefReport {
+    return this.#report(shapes, options, true) as BriefReport;
   }
 
   /** How each dim of a tensor, or of a layer's one output, comes about. */
@@ -125,6 +125,15 @@ export class Model {
     checkOptional('threads', options.threads, 1);
     await loadExecutor();
     return new Executor(() => call('Bind', this.#handle(), given, seed, outputs).value, seed ?? 0);
+  }
+
+  #report(shapes: Shapes, options: InferOptions, isBrief: boolean): unknown {
+    const flags = [options.lines, options.markOpen, options.attributes, isBrief].map(Boolean);
+    const question = [toGiven(shapes, options), flags];
+    const memory = checkOptional('memory', options.memory, 1);
+    if (memory !== undefined) requireExtras('`memory`');
+    const name = hasPart('extras') ? 'Infer' : 'InferPlainly';
+    return jsonOf(this.#ask(name, question, memory));
   }
 
   #ask(name: string, ...question: Argument[]): Answer {

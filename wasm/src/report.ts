@@ -126,6 +126,8 @@ export interface Report {
   printed: string;
 }
 
+export type BriefReport = Omit<Report, 'tensors' | 'layers' | 'totals' | 'largest_batch'>;
+
 /** What `shapewright why --json` prints. */
 export interface Story {
   tensor: string;

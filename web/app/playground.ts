@@ -1,4 +1,4 @@
-import type { Report, SourceLocation } from 'shapewright';
+import type { BriefReport, SourceLocation } from 'shapewright';
 import { Editor, isJson } from '../editor/editor';
 import { Channel } from '../engine/channel';
 import type { Inference } from '../engine/handlers';
@@ -19,10 +19,10 @@ import { linesOfNode, nodesAt } from './places';
 import { Results } from './results';
 
 /** The editor's shapes follow each key. The heavier views wait for a pause of this length. */
-const PAUSE_MS = 90;
+const PAUSE_MS = 220;
 const SLOW_MS = 400;
 
-function statusOf({ errors, complete }: Report): Status {
+function statusOf({ errors, complete }: BriefReport): Status {
   if (errors.length > 0) return { tone: 'bad', words: plural(errors.length, 'conflict') };
   if (complete) return { tone: 'good', words: 'All shapes fit' };
   const advice = 'To settle the open shapes, give each input its sizes.';
@@ -143,19 +143,19 @@ export class Playground {
     this.#dock.show([], '');
     this.results.reset();
     this.#makeSource();
-    this.#opened = this.#infer(0);
+    this.#opened = this.#infer();
   }
 
   #changed(what: 'source' | 'sizes'): void {
     this.#isUntouched = false;
     if (what === 'source') this.#makeSource();
-    void this.#infer(what === 'source' ? PAUSE_MS : 0);
+    void (what === 'source' && !isJson(this.#editor.text) ? this.#inferBriefly() : this.#infer());
     this.onChange();
   }
 
   /** Without the pause, so that all views have the text as it is now. */
   async #inferNow(): Promise<void> {
-    if (document.body.dataset.state === 'working') await this.#infer(0);
+    if (document.body.dataset.state === 'working') await this.#infer();
   }
 
   #makeSource(): void {
@@ -169,31 +169,47 @@ export class Playground {
     this.#timer = setTimeout(action, delay);
   }
 
-  async #infer(pause: number): Promise<void> {
-    const subject = { source: this.#source, ...this.#sizes.given };
+  #startWork(): Subject {
     document.body.dataset.state = 'working';
     this.#later(SLOW_MS, () => (this.#dock.status = { tone: 'open', words: 'Working…' }));
+    return { source: this.#source, ...this.#sizes.given };
+  }
+
+  /** Brings the editor up to date at once, and the other views after a pause. */
+  async #inferBriefly(): Promise<void> {
+    const reply = await this.#channel.ask('inferBriefly', this.#startWork());
+    if (!reply) return;
+    if (reply.kind === 'failed') this.#showFailure(reply);
+    else if (reply.value) this.#showInEditor(reply.value);
+    this.#later(PAUSE_MS, () => {
+      if (reply.kind === 'failed') this.#catchUp(false);
+      else void this.#infer();
+    });
+  }
+
+  async #infer(): Promise<void> {
+    const subject = this.#startWork();
     const reply = await this.#channel.ask('infer', subject);
     if (!reply) return;
+    clearTimeout(this.#timer);
     if (reply.kind === 'done') this.#showReport({ ...reply.value, subject });
     else this.#showFailure(reply);
-    const catchUp = () => {
-      this.#catchUp(reply.kind === 'done');
-    };
-    clearTimeout(this.#timer);
-    if (pause > 0) this.#later(pause, catchUp);
-    else catchUp();
+    this.#catchUp(reply.kind === 'done');
   }
 
   #showReport(good: Inference & { subject: Subject }): void {
     const { text } = this.#editor;
     const report = isJson(text) ? withPlaces(good.report, text) : good.report;
-    const problems = [...report.errors, ...report.warnings];
     const firstConflict = this.#isUntouched ? report.errors[0]?.location : undefined;
     this.#good = { ...good, report };
     this.#isBehind = false;
-    this.#editor.show(problems, report.lines);
+    this.#showInEditor(report);
     if (firstConflict) this.#editor.scrollTo(firstConflict.line);
+  }
+
+  #showInEditor(report: BriefReport): void {
+    const problems = [...report.errors, ...report.warnings];
+    this.#editor.show(problems, report.lines);
     this.#dock.show(problems, report.printed);
     this.#dock.status = statusOf(report);
   }

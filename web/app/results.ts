@@ -63,7 +63,7 @@ export class Results {
   reset(): void {
     this.#subject = undefined;
     this.#graph.reset();
-    this.#table.element.scrollTo(0, 0);
+    this.#table.reset();
     this.#totals.element.replaceChildren();
     this.runView.withdraw();
   }

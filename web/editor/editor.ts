@@ -1,8 +1,13 @@
-import { json } from '@codemirror/lang-json';
 import { python } from '@codemirror/lang-python';
 import { setDiagnostics } from '@codemirror/lint';
-import { Compartment, EditorState, Prec, type Extension } from '@codemirror/state';
-import { EditorView, keymap, placeholder, type ViewUpdate } from '@codemirror/view';
+import {
+  Compartment,
+  EditorState,
+  Prec,
+  type Extension,
+  type Transaction,
+} from '@codemirror/state';
+import { EditorView, keymap, placeholder } from '@codemirror/view';
 import { rangeIn, type Diagnostic, type Fix, type Line, type SourceLocation } from 'shapewright';
 import baseStyles from '../views/base.css?inline';
 import {
@@ -12,7 +17,7 @@ import {
 } from '../views/diagnostics';
 import { adoptStyles, element } from '../views/dom';
 import editorStyles from './editor.css?inline';
-import { hangingIndent, selectedLines, setSelectedLines, underlinesOf } from './marks';
+import { hangingIndent, jsonColours, selectedLines, setSelectedLines, underlinesOf } from './marks';
 import { operatorHelp } from './operator_help';
 import { setup } from './setup';
 import { setShapeHints, shapeHints } from './shape_hints';
@@ -25,7 +30,7 @@ export interface EditorEvents extends Pick<DiagnosticActions, 'onShape'> {
 }
 
 const MOST_UNDERLINED = 50;
-const LANGUAGES = { json: json(), python: [python(), operatorHelp] };
+const LANGUAGES = { json: jsonColours, python: [python(), operatorHelp] };
 
 export const isJson = (text: string) => /^\s*\{/.test(text);
 
@@ -45,13 +50,17 @@ export class Editor {
     this.#actions = { onFix: this.applyFix, onReveal: this.reveal, onShape };
     const root = this.element.attachShadow({ mode: 'open' });
     adoptStyles(root, baseStyles, diagnosticStyles, editorStyles);
-    const listen = ({ docChanged, state, transactions }: ViewUpdate) => {
-      if (docChanged) {
-        this.#text = state.doc.toString();
+    const dispatchTransactions = (transactions: readonly Transaction[], view: EditorView) => {
+      const edit = transactions.findLast(({ docChanged }) => docChanged);
+      // An edit is told of first, so that the core works while the editor draws.
+      if (edit) {
+        this.#text = edit.newDoc.toString();
         this.#problems = undefined;
         onEdit();
-      } else if (transactions.some((each) => each.isUserEvent('select'))) {
-        onMove(state.doc.lineAt(state.selection.main.head).number);
+      }
+      view.update(transactions);
+      if (!edit && transactions.some((each) => each.isUserEvent('select'))) {
+        onMove(view.state.doc.lineAt(view.state.selection.main.head).number);
       }
     };
     const keys = [
@@ -64,7 +73,6 @@ export class Editor {
       [shapeHints, selectedLines, hangingIndent],
       placeholder('Type or paste a network, or drop a file.'),
       EditorView.contentAttributes.of({ 'aria-label': 'Script', tabindex: '0' }),
-      EditorView.updateListener.of(listen),
       // The page opens dropped files; the editor would paste them.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorState.transactionExtender.of(({ newDoc, docChanged, startState }) => {
@@ -73,7 +81,7 @@ export class Editor {
         return isSame ? null : { effects: this.#language.reconfigure(language) };
       }),
     ];
-    this.#view = new EditorView({ parent: root, root });
+    this.#view = new EditorView({ parent: root, root, dispatchTransactions });
   }
 
   get text(): string {

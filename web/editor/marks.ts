@@ -57,13 +57,26 @@ const indents = new MatchDecorator({
   },
 });
 
+function inView(decorator: MatchDecorator) {
+  return ViewPlugin.define(
+    (view) => ({
+      marks: decorator.createDeco(view),
+      update(update: ViewUpdate) {
+        if (update.docChanged || update.viewportChanged) this.marks = decorator.createDeco(view);
+      },
+    }),
+    { decorations: ({ marks }) => marks },
+  );
+}
+
 /** The rest of a wrapped line starts to the right of its indent, so that blocks stay clear. */
-export const hangingIndent = ViewPlugin.define(
-  (view) => ({
-    marks: indents.createDeco(view),
-    update(update: ViewUpdate) {
-      if (update.docChanged || update.viewportChanged) this.marks = indents.createDeco(view);
-    },
+export const hangingIndent = inView(indents);
+
+/** By a pattern over what is in view, since parsing a large file would stall the page. */
+export const jsonColours = inView(
+  new MatchDecorator({
+    regexp: /("(?:[^"\\]|\\.)*")(\s*:)?|-?\d[\d.e+-]*/g,
+    decoration: ([, text, colon]) =>
+      colon ? null : Decoration.mark({ class: text ? 'string' : 'number' }),
   }),
-  { decorations: ({ marks }) => marks },
 );

@@ -1,6 +1,6 @@
 // The questions that a page can ask the core. `Channel.ask` takes its types from here.
 import type { Report, ReportedTensor, SizeRange, Story, ValidSizes } from 'shapewright';
-import { inferForPage, resolve, withParts } from './models';
+import { inferBriefly, inferForPage, pick, resolve, withParts } from './models';
 import type { Subject, Task } from './protocol';
 import { run } from './run';
 
@@ -42,7 +42,11 @@ async function validSizes(
   task: Task,
 ): Promise<ValidSizes> {
   const { model, shapes, sizes } = await resolve(request, task);
-  return model.validSizes(request.name, request.range, shapes, { sizes });
+  const { name, range } = request;
+  const found = model.validSizes(name, range, shapes, { sizes });
+  if (found.valid.length > 0 || found.below !== null || found.above !== null) return found;
+  // Another size is at fault, so this one is judged alone.
+  return model.validSizes(name, range, shapes, { sizes: pick(sizes, [name]) });
 }
 
-export const handlers = { infer, why, validSizes, run };
+export const handlers = { infer, inferBriefly, why, validSizes, run };

@@ -90,6 +90,17 @@ function resolveOpened(entry: Opened, given: Given): Resolved {
   return { model, shapes, sizes: pick(given.sizes, general.symbols), general };
 }
 
+/** Undefined where an edit has taken away an input that is given, which `resolve` sees to. */
+export async function inferBriefly({ source, shapes, sizes }: Subject) {
+  const { model } = await open(source);
+  try {
+    return await withParts(() => model.inferBriefly(shapes, { sizes, lines: true }));
+  } catch (error) {
+    if (hasCode(error, 'unknown-tensor')) return undefined;
+    throw error;
+  }
+}
+
 export async function resolve({ source, ...given }: Subject, task: Task): Promise<Resolved> {
   const entry = await open(source);
   task.signal.throwIfAborted();

@@ -65,6 +65,7 @@ export class LayerTable {
     this.#onSelect = onSelect;
     this.element.append(this.#table);
     const follow = () => {
+      if (this.element.clientHeight === 0) return;
       this.#view = { top: this.element.scrollTop, height: this.element.clientHeight };
       this.#draw();
     };
@@ -88,6 +89,11 @@ export class LayerTable {
       this.#headings[column]?.style.setProperty('--characters', String(width));
     });
     this.#draw();
+  }
+
+  /** Ahead of another network. */
+  reset(): void {
+    this.#view.top = this.element.scrollTop = 0;
   }
 
   select(key: string | undefined): void {
