@@ -33,6 +33,10 @@ if(EMSCRIPTEN)
   add_suite(shapewright_tests_relaxed shapewright_cpu_relaxed)
 else()
   target_link_libraries(shapewright_tests PRIVATE shapewright_host_device)
+  if(SHAPEWRIGHT_SANITIZE STREQUAL thread)
+    # That part defines `operator new`, which the suite replaces to count allocations.
+    target_link_options(shapewright_tests PRIVATE -fno-sanitize-link-c++-runtime)
+  endif()
 
   # The program that the manual shows, for tests/cli to run.
   set(page ${PROJECT_SOURCE_DIR}/docs/cpp.md)
