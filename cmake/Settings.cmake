@@ -13,6 +13,9 @@ if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 endif()
 
 set(flags -Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND flags -Wno-restrict -Wno-stringop-overflow)  # It raises these for "a" + string.
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
 if(EMSCRIPTEN)
