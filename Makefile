@@ -105,7 +105,7 @@ test-js: dist
 	$(WITH_NODE) node --test "tests/js/*.test.js"
 
 test-browser: site dist chromium firefox $(ORACLE) $(SITE_CHECKS)
-	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
+	$(WITH_NODE) node --test --test-concurrency=2 "tests/browser/*.test.js"
 
 cuda: gpu-bundle $(LINT_TOOLS) $(ORACLE)
 	seq 0 $$((CMAKE_BUILD_PARALLEL_LEVEL - 1)) | xargs -P 0 -I {} env GTEST_SHARD_INDEX={} \

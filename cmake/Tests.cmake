@@ -21,7 +21,9 @@ function(add_suite name kernels)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE shapewright_test_objects ${kernels} GTest::gtest_main)
   if(EMSCRIPTEN)
-    # -O1 skips wasm-opt, which would take minutes over the unoptimised tests.
+    # -O1 skips wasm-opt, which would take minutes over the unoptimised tests. Optimising across
+    # files is left to the package, which tests/js and tests/browser run.
+    target_link_options(${name} PRIVATE LINKER:--lto-O0)
     target_link_options(${name} PRIVATE -O1 -sNODERAWFS -sEXIT_RUNTIME ${SHAPEWRIGHT_WASM_MEMORY})
     set_target_properties(${name} PROPERTIES SUFFIX .cjs)
   endif()
