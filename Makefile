@@ -139,6 +139,7 @@ check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	$(CMAKE) --build --preset sanitize-threads --target shapewright_tests
 	GTEST_FILTER='*Thread*:*Cpu*:*cpu*' $(CTEST) --preset sanitize-threads
 	tools/check-gcc-build.sh
+	SHAPEWRIGHT_RELEASE=1 $(MAKE) test-browser
 
 lint: build/native/build.ninja npm $(LINT_TOOLS) $(SITE_CHECKS)
 	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)

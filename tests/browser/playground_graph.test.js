@@ -5,9 +5,9 @@ import { CONFLICT_SCRIPT, script, SHARED_MODELS } from '../js/fixtures.js';
 import { openPlayground } from './playground_fixture.js';
 import { box, downloaded, drop, fileAt, frame, line, settled } from './playground_page.js';
 import { show, write } from './playground_page.js';
-import { button, field } from './widget_pages.js';
+import { button, field, UNLESS_RELEASE } from './widget_pages.js';
 
-const skip = !existsSync(SHARED_MODELS) && `${SHARED_MODELS} is absent`;
+const skip = UNLESS_RELEASE || (!existsSync(SHARED_MODELS) && `${SHARED_MODELS} is absent`);
 
 const texts = (view) => view.locator('text').allTextContents();
 const names = (page, kind) =>

@@ -4,7 +4,14 @@ import { test } from 'node:test';
 import { openPlayground, run } from './playground_fixture.js';
 import { box, CHECKPOINT, DESKTOP, drop, find, openExample } from './playground_page.js';
 import { scriptOf, setShape, settled, show, write } from './playground_page.js';
-import { assertAccessible, button, field, outcome, screenshot } from './widget_pages.js';
+import {
+  assertAccessible,
+  button,
+  field,
+  lookOptions,
+  outcome,
+  screenshot,
+} from './widget_pages.js';
 
 const DEVICES = {
   desktop: { viewport: DESKTOP },
@@ -13,38 +20,42 @@ const DEVICES = {
 
 for (const colorScheme of ['light', 'dark']) {
   for (const [device, options] of Object.entries(DEVICES)) {
-    test(`is accessible, ${colorScheme} on a ${device}`, async (t) => {
-      const page = await openPlayground(t, '', { colorScheme, ...options });
-      const showScript = () => device === 'phone' && show(page, 'Script');
-      async function inspect(state) {
-        await settled(page);
-        await screenshot(page, `playground-${state}-${colorScheme}-${device}`, {});
-        await assertAccessible(page);
-        const width = await page.evaluate(() => document.documentElement.scrollWidth);
-        assert.equal(width, options.viewport.width);
-      }
-      await inspect('first');
-      await show(page, 'Graph');
-      await box(page, 'stem').click();
-      await inspect('why');
-      await button(page, 'Examples').click();
-      await inspect('gallery');
-      await button(page, 'Close').click();
-      await openExample(page, 'A forgotten padding');
-      await showScript();
-      await inspect('conflict');
-      await openExample(page, 'U-Net');
-      await show(page, 'Layers');
-      await inspect('sizes');
-      await showScript();
-      await write(page, 'import torch\nnet = torch.nn.Linear(3, 2)');
-      await inspect('foreign');
-      await drop(page, CHECKPOINT);
-      await show(page, 'Run');
-      await setShape(page, 'data', 'N, 3');
-      await run(page);
-      await inspect('checkpoint');
-    });
+    test(
+      `is accessible, ${colorScheme} on a ${device}`,
+      lookOptions(colorScheme, device),
+      async (t) => {
+        const page = await openPlayground(t, '', { colorScheme, ...options });
+        const showScript = () => device === 'phone' && show(page, 'Script');
+        async function inspect(state) {
+          await settled(page);
+          await screenshot(page, `playground-${state}-${colorScheme}-${device}`, {});
+          await assertAccessible(page);
+          const width = await page.evaluate(() => document.documentElement.scrollWidth);
+          assert.equal(width, options.viewport.width);
+        }
+        await inspect('first');
+        await show(page, 'Graph');
+        await box(page, 'stem').click();
+        await inspect('why');
+        await button(page, 'Examples').click();
+        await inspect('gallery');
+        await button(page, 'Close').click();
+        await openExample(page, 'A forgotten padding');
+        await showScript();
+        await inspect('conflict');
+        await openExample(page, 'U-Net');
+        await show(page, 'Layers');
+        await inspect('sizes');
+        await showScript();
+        await write(page, 'import torch\nnet = torch.nn.Linear(3, 2)');
+        await inspect('foreign');
+        await drop(page, CHECKPOINT);
+        await show(page, 'Run');
+        await setShape(page, 'data', 'N, 3');
+        await run(page);
+        await inspect('checkpoint');
+      },
+    );
   }
 }
 

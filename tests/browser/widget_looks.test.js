@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertAccessible, button, field, margins, numbers, outcome } from './widget_pages.js';
-import { run, screenshot, settled, startPages, widgetTag } from './widget_pages.js';
+import { lookOptions, run, screenshot, settled, startPages, widgetTag } from './widget_pages.js';
 
 const { put, show } = await startPages();
 
@@ -42,44 +42,52 @@ async function paint() {
 
 for (const colorScheme of ['light', 'dark']) {
   for (const [device, viewport] of Object.entries(DEVICES)) {
-    test(`is accessible, ${colorScheme} on a ${device}`, async (t) => {
-      const image = 'input="discs.png" mean="128" deviation="64" views="run" open="none"';
-      const body = [
-        widgetTag(SKIP, 'sizes="N=1 H=64"'),
-        widgetTag(CONFLICT, 'open="graph"'),
-        widgetTag(CLASSIFIER, image),
-        widgetTag(CLASSIFIER, image),
-      ];
-      const { page } = await show(t, body.join(''), { colorScheme, viewport });
-      put('discs.png', Buffer.from(await page.evaluate(paint)));
-      const [skip, conflict, classes, maps] = await page.locator('shape-wright').all();
-      async function inspect(state, widgets) {
-        await assertAccessible(page);
-        assert.equal(
-          await page.evaluate(() => document.documentElement.scrollWidth),
-          viewport.width,
-        );
-        for (const [name, widget] of Object.entries(widgets)) {
-          await screenshot(widget, `widget-${name}-${state}`, {});
+    test(
+      `is accessible, ${colorScheme} on a ${device}`,
+      lookOptions(colorScheme, device),
+      async (t) => {
+        const image = 'input="discs.png" mean="128" deviation="64" views="run" open="none"';
+        const body = [
+          widgetTag(SKIP, 'sizes="N=1 H=64"'),
+          widgetTag(CONFLICT, 'open="graph"'),
+          widgetTag(CLASSIFIER, image),
+          widgetTag(CLASSIFIER, image),
+        ];
+        const { page } = await show(t, body.join(''), { colorScheme, viewport });
+        put('discs.png', Buffer.from(await page.evaluate(paint)));
+        const [skip, conflict, classes, maps] = await page.locator('shape-wright').all();
+        async function inspect(state, widgets) {
+          await assertAccessible(page);
+          assert.equal(
+            await page.evaluate(() => document.documentElement.scrollWidth),
+            viewport.width,
+          );
+          for (const [name, widget] of Object.entries(widgets)) {
+            await screenshot(widget, `widget-${name}-${state}`, {});
+          }
         }
-      }
-      await settled(skip);
-      await settled(conflict);
-      await conflict.getByRole('treeitem').first().waitFor();
-      await run(classes);
-      await classes.getByText('Time per layer').click();
-      await run(maps);
-      await maps.getByLabel('Show').selectOption('conv_output');
-      await maps.locator('.maps').waitFor();
-      await inspect(`${colorScheme}-${device}`, { skip, conflict, classes, maps });
+        await settled(skip);
+        await settled(conflict);
+        await conflict.getByRole('treeitem').first().waitFor();
+        await run(classes);
+        await classes.getByText('Time per layer').click();
+        await run(maps);
+        await maps.getByLabel('Show').selectOption('conv_output');
+        await maps.locator('.maps').waitFor();
+        await inspect(`${colorScheme}-${device}`, { skip, conflict, classes, maps });
 
-      await field(skip, 'Value of H').fill('70');
-      await button(skip, 'Set H to 64').waitFor();
-      await button(maps, 'Numbers').click();
-      await field(conflict, 'Script').fill(`${CONFLICT} +`);
-      await settled(conflict);
-      await inspect(`${colorScheme}-${device}`, { misfit: skip, broken: conflict, numbers: maps });
-    });
+        await field(skip, 'Value of H').fill('70');
+        await button(skip, 'Set H to 64').waitFor();
+        await button(maps, 'Numbers').click();
+        await field(conflict, 'Script').fill(`${CONFLICT} +`);
+        await settled(conflict);
+        await inspect(`${colorScheme}-${device}`, {
+          misfit: skip,
+          broken: conflict,
+          numbers: maps,
+        });
+      },
+    );
   }
 }
 

@@ -21,6 +21,14 @@ export const SLOW_SCRIPT = `net = mx.sym.Variable('data', shape=(1, 32, 'H', 'H'
 for layer in range(1000):
     net = mx.sym.tanh(mx.sym.Convolution(net, kernel=(3, 3), pad=(1, 1), num_filter=32))`;
 
+/** As the `skip` of a slow test. */
+export const UNLESS_RELEASE = !process.env.SHAPEWRIGHT_RELEASE && 'left to make check-release';
+
+/** Two of the four pairs have both themes and both devices between them. */
+export const lookOptions = (colorScheme, device) => ({
+  skip: (colorScheme === 'light') !== (device === 'desktop') && UNLESS_RELEASE,
+});
+
 /** A folder that goes when the tests end. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'shapewright-'));
