@@ -54,11 +54,11 @@ function hintsIn(doc: Text, lines: readonly Line[]): DecorationSet {
 /** Text typed at a line's end goes before its hint, but a line break there leaves it behind. */
 function followed(hints: DecorationSet, { changes, newDoc, startState }: Transaction) {
   const moved = new Map<number, Decoration>();
-  for (const cursor = hints.iter(); cursor.value; cursor.next()) {
-    const { from, to } = startState.doc.lineAt(cursor.from);
+  hints.between(0, startState.doc.length, (position, _, hint) => {
+    const { from, to } = startState.doc.lineAt(position);
     const [start, end] = [changes.mapPos(from, 1), changes.mapPos(to, -1)];
-    if (start < end) moved.set(newDoc.lineAt(end).to, cursor.value);
-  }
+    if (start < end) moved.set(newDoc.lineAt(end).to, hint);
+  });
   return Decoration.set([...moved].map(([position, hint]) => hint.range(position)));
 }
 
@@ -66,7 +66,7 @@ export const shapeHints = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(hints, transaction) {
     const effect = transaction.effects.find((each) => each.is(setShapeHints));
-    if (effect) return hintsIn(transaction.newDoc, effect.value as Line[]);
+    if (effect) return hintsIn(transaction.newDoc, effect.value);
     return transaction.docChanged ? followed(hints, transaction) : hints;
   },
   provide: (field) => EditorView.decorations.from(field),
