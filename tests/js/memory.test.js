@@ -20,7 +20,11 @@ async function assertFlat(rounds, round) {
 
 test('memory is flat over edits', async () => {
   const text = readFileSync('examples/inception_v3.py', 'utf8');
-  await assertFlat(300, async (i) => (await load(`${text}# ${i}\n`)).infer({}, { lines: true }));
+  await assertFlat(5000, async (i) => {
+    const model = await load(`${text}# ${i}\n`);
+    // As in the playground, a whole report follows some brief ones.
+    model[i % 20 ? 'inferBriefly' : 'infer']({}, { lines: true });
+  });
 });
 
 test('memory is flat over errors and conflicts', async () => {
