@@ -15,6 +15,13 @@ endif()
 set(flags -Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
+if(NOT EMSCRIPTEN)
+  # So that the libraries can go into a shared one, such as the Python module, at no cost in speed.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+  set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+endif()
+
 if(EMSCRIPTEN)
   # LLVM 21 miscompiles contraction under -mrelaxed-simd, so the kernels fuse by hand.
   add_compile_options(-fwasm-exceptions -msimd128 -ffp-contract=off)

@@ -99,22 +99,30 @@ class ArrayReader {
   std::string what_;
 };
 
-NamedTensors ReadList(const File& file) {
+SavedArrays ReadList(const File& file) {
   ByteReader reader(file);
   reader.Take(2 * sizeof(uint64_t), "the header");
   const auto count = reader.Read<uint64_t>("the header");
-  NamedTensors tensors;
+  SavedArrays saved;
   ArrayReader arrays(reader);
   for (uint64_t i = 0; i < count; ++i) {
-    tensors.emplace_back(fmt::format("arr_{}", i),
-                         arrays.Read(fmt::format("array {} of {}", i + 1, count)));
+    saved.arrays.push_back(arrays.Read(fmt::format("array {} of {}", i + 1, count)));
   }
   constexpr std::string_view kNames = "the list of names";
   const auto name_count = reader.Read<uint64_t>(kNames);
-  if (name_count == 0) return tensors;
-  if (name_count != count) reader.Fail(fmt::format("{} arrays have {} names", count, name_count));
-  for (auto& [name, tensor] : tensors) name = reader.Take(reader.Read<uint64_t>(kNames), kNames);
-  return tensors;
+  if (name_count != 0 && name_count != count) {
+    reader.Fail(fmt::format("{} arrays have {} names", count, name_count));
+  }
+  for (uint64_t i = 0; i < name_count; ++i) {
+    saved.names.emplace_back(reader.Take(reader.Read<uint64_t>(kNames), kNames));
+  }
+  return saved;
+}
+
+std::string NameAt(const SavedArrays& saved, size_t position) {
+  if (saved.names.empty()) return fmt::format("arr_{}", position);
+  const std::string& name = saved.names[position];
+  return name.substr(name.starts_with("arg:") || name.starts_with("aux:") ? 4 : 0);
 }
 
 template <class T>
@@ -138,13 +146,45 @@ void WriteArray(const Tensor& tensor, ShapeMode mode, const ByteSink& sink) {
 
 }  // namespace
 
-TensorMap ReadParams(const File& file) {
+SavedArrays ReadArrays(const File& file) {
   const FileKind kind = KindOf(file.bytes);
-  if (kind != FileKind::kParams && kind != FileKind::kZip) ThrowWrongKind(file, "a .params file");
+  if (kind == FileKind::kParams) return ReadList(file);
+  if (kind != FileKind::kZip) ThrowWrongKind(file, "a .params file");
+  SavedArrays saved;
+  for (auto& [name, tensor] : ReadNpz(file)) {
+    saved.names.push_back(std::move(name));
+    saved.arrays.push_back(std::move(tensor));
+  }
+  return saved;
+}
+
+void WriteArrays(const SavedArrays& saved, ShapeMode mode, const ByteSink& sink) {
+  for (size_t i = 0; mode == ShapeMode::kClassic && i < saved.arrays.size(); ++i) {
+    if (!saved.arrays[i].shape().empty()) continue;
+    throw Error("bad-shape", fmt::format("`{}` has no axes, which classic MXNet cannot save",
+                                         NameAt(saved, i)));
+  }
+  std::string header;
+  Append(header, kListMagic);
+  Append<uint64_t>(header, 0);
+  Append<uint64_t>(header, saved.arrays.size());
+  sink(header);
+  for (const Tensor& array : saved.arrays) WriteArray(array, mode, sink);
+  std::string names;
+  Append<uint64_t>(names, saved.names.size());
+  for (const std::string& name : saved.names) {
+    Append<uint64_t>(names, name.size());
+    names += name;
+  }
+  sink(names);
+}
+
+TensorMap ReadParams(const File& file) {
+  const SavedArrays saved = ReadArrays(file);
   TensorMap params;
-  for (auto& [name, tensor] : kind == FileKind::kZip ? ReadNpz(file) : ReadList(file)) {
-    if (name.starts_with("arg:") || name.starts_with("aux:")) name.erase(0, 4);
-    if (tensor && !params.emplace(name, std::move(tensor)).second) {
+  for (size_t i = 0; i < saved.arrays.size(); ++i) {
+    const std::string name = NameAt(saved, i);
+    if (saved.arrays[i] && !params.emplace(name, saved.arrays[i]).second) {
       throw Error("bad-file", fmt::format("{}: two arrays are called `{}`", file.name, name));
     }
   }
@@ -152,29 +192,15 @@ TensorMap ReadParams(const File& file) {
 }
 
 void WriteParams(const Graph& graph, const TensorMap& tensors, const ByteSink& sink) {
-  std::vector<const Tensor*> arrays;
+  SavedArrays saved;
   std::set<const Tensor*> listed;  // Two variables may share a name.
-  std::string names;
   for (const VariableUse& variable : ListVariables(graph)) {
     const auto found = tensors.find(graph.NameOf(variable.value));
     if (found == tensors.end() || !listed.insert(&found->second).second) continue;
-    if (found->second.shape().empty() && graph.shape_mode == ShapeMode::kClassic) {
-      throw Error("bad-shape",
-                  fmt::format("`{}` has no axes, which classic MXNet cannot save", found->first));
-    }
-    arrays.push_back(&found->second);
-    const std::string name = (variable.role == Role::kState ? "aux:" : "arg:") + found->first;
-    Append<uint64_t>(names, name.size());
-    names += name;
+    saved.arrays.push_back(found->second);
+    saved.names.push_back((variable.role == Role::kState ? "aux:" : "arg:") + found->first);
   }
-  std::string count;
-  Append<uint64_t>(count, arrays.size());
-  std::string header;
-  Append(header, kListMagic);
-  Append<uint64_t>(header, 0);
-  sink(header + count);
-  for (const Tensor* array : arrays) WriteArray(*array, graph.shape_mode, sink);
-  sink(count + names);
+  WriteArrays(saved, graph.shape_mode, sink);
 }
 
 }  // namespace shapewright

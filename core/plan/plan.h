@@ -34,6 +34,9 @@ struct Buffer {
 
 // How to run a program at one set of shapes, on any back end.
 struct Plan {
+  // Whether a forward takes random numbers.
+  bool Draws() const;
+
   std::vector<Buffer> buffers;
   // What does not change between forwards. All the writers of a buffer come before its readers.
   std::vector<Step> constant_steps;

@@ -154,6 +154,8 @@ std::vector<StepInfo> Executor::Steps() const {
 
 void Executor::Seed(uint64_t seed, uint32_t round) { state_->runner->random = {seed, round}; }
 
+bool Executor::Draws() const { return state_->binding->plan().Draws(); }
+
 const TensorMap& Executor::drawn_weights() const {
   return state_->binding->variables().drawn_weights;
 }

@@ -85,6 +85,7 @@ class Executor {
 
   // Makes the random operators' next draws those of forward number `round`, from 0, under `seed`.
   void Seed(uint64_t seed, uint32_t round = 0);
+  bool Draws() const;
   // What came from the seed: weights at bind, and inputs at the first forward that left them out.
   const TensorMap& drawn_weights() const;
   const TensorMap& drawn_inputs() const;

@@ -32,11 +32,10 @@ void Merge(Attributes& into, const Attributes& more) {
   for (const auto& [key, value] : more) SetAttribute(into, StoredKey(key), value);
 }
 
-std::string NameFor(const Call& call, ScopeState::Names& names) {
-  if (!call.name.empty()) return names.prefix + call.name;
+std::string StemOf(const Call& call) {
   std::string stem = call.name_stem.empty() ? call.op : call.name_stem;
   for (char& c : stem) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return names.prefix + stem + std::to_string(names.counters[stem]++);
+  return stem;
 }
 
 // MXNet lets an operator with no attributes of its own take any. Gives whether that happens here.
@@ -160,6 +159,10 @@ Keyword::Keyword(std::string key, std::initializer_list<TupleItem> tuple)
   value += tuple.size() == 1 ? ",)" : ")";
 }
 
+std::string Names::Next(std::string_view name, const std::string& stem) {
+  return prefix + (name.empty() ? stem + std::to_string(counters[stem]++) : std::string(name));
+}
+
 Scope::Scope() : state_(std::make_shared<ScopeState>()) {}
 
 Scope Scope::Of(const Symbol& symbol) { return Scope(symbol.scope_); }
@@ -169,15 +172,19 @@ Symbol Scope::Variable(std::string name, const VariableOptions& options) {
   Merge(attributes, options.attributes);
   if (options.shape) {
     ShapeSpec shape = *options.shape;
-    std::ranges::replace(shape, DimSpec(), DimSpec(0));  // How MXNet writes an open dim.
+    const bool is_classic = state_->shape_mode == ShapeMode::kClassic;
+    // How MXNet writes an open dim.
+    std::ranges::replace(shape, DimSpec(), is_classic ? DimSpec(0) : DimSpec("-1"));
     SetAttribute(attributes, "__shape__", ToString(shape));
   }
   if (options.dtype) {
     SetAttribute(attributes, "__dtype__", std::to_string(static_cast<int>(*options.dtype)));
   }
   try {
-    auto operation = mxnet::VariableOperation(std::move(attributes), ShapeMode::kClassic);
-    return {state_, {{NewNode(*state_, name, std::move(operation)), 0}}};
+    auto operation = mxnet::VariableOperation(std::move(attributes), state_->shape_mode);
+    const std::shared_ptr<SymbolNode> node = NewNode(*state_, name, std::move(operation));
+    if (options.shape) node->shape_mode = state_->shape_mode;
+    return {state_, {{node, 0}}};
   } catch (const Error& error) {
     throw AtNode(error, name, PlaceOf(*state_));
   }
@@ -191,7 +198,7 @@ Symbol Scope::Apply(Call call) {
                             mxnet::Operators().Suggest(call.op)),
                 PlaceOf(*state_));
   }
-  const std::string name = NameFor(call, state_->names.back());
+  const std::string name = state_->names.back()->Next(call.name, StemOf(call));
   try {
     const bool ignores_attributes = entry != nullptr && CheckDeclared(entry->info, call.attributes);
     Attributes attributes = std::move(call.attributes);
@@ -247,7 +254,13 @@ Symbol Scope::Import(const Graph& graph) {
   return {state_, std::move(outputs)};
 }
 
-void Scope::PushNames(std::string prefix) { state_->names.push_back({std::move(prefix), {}}); }
+Symbol Scope::Adopt(const Symbol& symbol) const { return {state_, symbol.outputs_}; }
+
+void Scope::PushNames(std::string prefix) {
+  PushNames(std::make_shared<Names>(Names{std::move(prefix)}));
+}
+
+void Scope::PushNames(std::shared_ptr<Names> names) { state_->names.push_back(std::move(names)); }
 
 void Scope::PopNames() {
   if (state_->names.size() > 1) state_->names.pop_back();
@@ -262,6 +275,10 @@ void Scope::PushAttributes(const Attributes& attributes) {
 void Scope::PopAttributes() {
   if (state_->attributes.size() > 1) state_->attributes.pop_back();
 }
+
+void Scope::SetShapeMode(ShapeMode mode) { state_->shape_mode = mode; }
+
+ShapeMode Scope::shape_mode() const { return state_->shape_mode; }
 
 void Scope::SetOrigin(std::shared_ptr<const CallSite> origin) {
   state_->origin = std::move(origin);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,6 +54,15 @@ struct VariableOptions {
   Attributes attributes{};
 };
 
+// MXNet's NameManager.
+struct Names {
+  // The prefix and `name` or, if that is empty, the prefix, `stem` and how often that came before.
+  std::string Next(std::string_view name, const std::string& stem);
+
+  std::string prefix{};
+  std::map<std::string, int64_t, std::less<>> counters{};
+};
+
 // Makes symbols, and holds what MXNet keeps in globals: the counters behind automatic names, the
 // name prefix and the attribute scope. Copies share that state, which is for one thread at a time.
 class Scope {
@@ -67,14 +78,22 @@ class Scope {
                std::initializer_list<Keyword> attributes = {}, std::string name = "");
   // The graph's outputs as a symbol of this scope.
   Symbol Import(const Graph& graph);
+  // The same nodes, for arithmetic and questions that follow this scope's state.
+  Symbol Adopt(const Symbol& symbol) const;
 
   // `with mx.name.Prefix(prefix):`, which also restarts the counters. An empty prefix gives
   // `with mx.name.NameManager():`.
   void PushNames(std::string prefix);
+  // Goes on from those counters.
+  void PushNames(std::shared_ptr<Names> names);
   void PopNames();
   // `with mx.AttrScope(...):`
   void PushAttributes(const Attributes& attributes);
   void PopAttributes();
+
+  // `mx.set_np_shape`: how the scope's symbols are inferred, and the shapes of new variables read.
+  void SetShapeMode(ShapeMode mode);
+  ShapeMode shape_mode() const;
 
   // Where the nodes that are made from now on come from.
   void SetOrigin(std::shared_ptr<const CallSite> origin);

@@ -233,6 +233,7 @@ Symbol Symbol::Compose(std::span<const std::pair<std::string, Symbol>> replaceme
 Graph Symbol::ToGraph() const {
   const NodeOrder order(outputs_);
   Graph graph;
+  graph.shape_mode = scope_->shape_mode;
   graph.Reserve(order.nodes().size());
   const auto value_of = [&](const SymbolOutput& output) {
     return graph.node(order.IdOf(output)).first_output + output.index;

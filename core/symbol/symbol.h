@@ -36,7 +36,8 @@ struct Listed {
 };
 
 // Shapes as MXNet gives them: 0 is an open dim and () an open rank. In ShapeMode::kNumpy an open
-// dim is -1.
+// dim is -1, and an open rank {kOpenRank}.
+inline constexpr int64_t kOpenRank = -2;
 struct ShapeAnswer {
   std::optional<Listed<Ints>> shapes;  // Nullopt is MXNet's three Nones.
   std::optional<Diagnostic> warning;   // With those: up to ten of the undecided arguments.

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,7 +10,7 @@
 #include <vector>
 
 #include "core/graph/graph.h"
-#include "core/symbol/symbol.h"
+#include "core/symbol/scope.h"
 
 // What lies behind Symbol and Scope.
 namespace shapewright {
@@ -54,21 +52,18 @@ class NodeOrder {
 };
 
 struct ScopeState {
-  struct Names {
-    std::string prefix;
-    std::map<std::string, int64_t, std::less<>> counters;
-  };
   // An operator with its attributes, and the variables that stand in for its missing inputs.
   struct Configured {
     std::shared_ptr<const Operation> operation;
     std::vector<std::shared_ptr<const Operation>> variables;
   };
 
-  std::vector<Names> names = {{}};
+  std::vector<std::shared_ptr<Names>> names = {std::make_shared<Names>()};
   std::vector<Attributes> attributes = {{}};
   std::shared_ptr<const CallSite> origin;
   std::unordered_map<std::string, Configured> configured;  // Layers repeat, so each is parsed once.
   size_t node_count = 0;
+  ShapeMode shape_mode = ShapeMode::kClassic;
 };
 
 // MXNet keeps `lr_mult` and its like as `__lr_mult__`. Other keys are returned as they are.

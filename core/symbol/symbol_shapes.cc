@@ -32,10 +32,10 @@ Listed<Ints> ListSizes(const Graph& graph, std::span<const VariableUse> variable
                        const Inference& inference) {
   const int64_t open = graph.shape_mode == ShapeMode::kClassic ? 0 : -1;
   return ListEach(graph, variables, [&](ValueId value) {
+    const auto shape = inference.ShapeOf(value);
+    if (!shape) return open == 0 ? Ints() : Ints{kOpenRank};
     Ints sizes;
-    for (const Dim dim : inference.ShapeOf(value).value_or(std::span<const Dim>())) {
-      sizes.push_back(dim.is_constant() ? dim.value() : open);
-    }
+    for (const Dim dim : *shape) sizes.push_back(dim.is_constant() ? dim.value() : open);
     return sizes;
   });
 }

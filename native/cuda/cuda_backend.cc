@@ -12,6 +12,8 @@ std::shared_ptr<Backend> MakeCudaBackend(const CudaOptions& options) {
       cuda::LoadModule().open(options.device, options.stream), options);
 }
 
+int CountGpus() { return cuda::LoadModule().count(); }
+
 OnDevice::OnDevice(Executor& executor)
     : runner_(dynamic_cast<cuda::GraphRunner*>(&executor.runner())) {
   if (runner_ == nullptr) throw Error("no-device", "the executor does not run on a GPU");

@@ -29,6 +29,9 @@ struct CudaOptions {
 // there is no such GPU. The back end and all that is bound to it are for one thread at a time.
 std::shared_ptr<Backend> MakeCudaBackend(const CudaOptions& options = {});
 
+// Throws as MakeCudaBackend does.
+int CountGpus();
+
 // How long one way to run a step took, on the device and by itself.
 struct WayTime {
   std::string way;

@@ -16,15 +16,13 @@ std::byte* BytesOf(const std::shared_ptr<void>& memory) {
   return static_cast<std::byte*>(memory.get());
 }
 
-bool Draws(const Step& step) { return Is<prim::Random, prim::Categorical>(step.primitive); }
-
 }  // namespace
 
 GraphRunner::GraphRunner(DeviceBackend& backend, Binding& binding)
     : backend_(backend),
       binding_(binding),
       turns_(Schedule(binding.plan())),
-      draws_(std::ranges::any_of(binding.plan().steps, Draws)),
+      draws_(binding.plan().Draws()),
       buffers_(binding.plan().buffers.size()) {
   PlaceBuffers();
   for (const Step& step : binding.plan().steps) {

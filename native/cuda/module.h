@@ -13,6 +13,7 @@ namespace shapewright::cuda {
 using Fail = void (*)(const char* code, const std::string& message);
 
 struct Module {
+  int (*count)();
   std::shared_ptr<Device> (*open)(int device, std::optional<void*> stream);
   // A generated kernel's code for an architecture such as 90. This needs no GPU.
   std::string (*compile)(const std::string& source, int architecture);

@@ -9,7 +9,7 @@ namespace cuda = shapewright::cuda;
 
 extern "C" [[gnu::visibility("default")]] const cuda::Module* ShapewrightCudaModule(
     const char* version, cuda::Fail fail) {
-  static constexpr cuda::Module kModule = {cuda::OpenGpu, cuda::CompileSource};
+  static constexpr cuda::Module kModule = {cuda::CountGpus, cuda::OpenGpu, cuda::CompileSource};
   cuda::SetFail(fail);
   return std::string_view(version) == SHAPEWRIGHT_CUDA_VERSION ? &kModule : nullptr;
 }

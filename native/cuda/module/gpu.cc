@@ -250,7 +250,9 @@ class Gpu final : public Device, public std::enable_shared_from_this<Gpu> {
   std::map<Problem, Search> searches_;
 };
 
-void CheckThereIs(int index) {
+}  // namespace
+
+int CountGpus() {
   int driver = 0;
   CHECKED(cudaDriverGetVersion, &driver);
   if (driver == 0) Throw("no-device", "there is no NVIDIA driver: libcuda.so.1 is missing");
@@ -264,16 +266,15 @@ void CheckThereIs(int index) {
   if (status != cudaSuccess) {
     Throw("no-device", std::string("no GPU can be used: ") + cudaGetErrorString(status));
   }
+  return count;
+}
+
+std::shared_ptr<Device> OpenGpu(int index, std::optional<void*> stream) {
+  const int count = CountGpus();
   if (index < 0 || index >= count) {
     Throw("no-device", "there is no GPU " + std::to_string(index) + ": the last is GPU " +
                            std::to_string(count - 1));
   }
-}
-
-}  // namespace
-
-std::shared_ptr<Device> OpenGpu(int index, std::optional<void*> stream) {
-  CheckThereIs(index);
   return std::make_shared<Gpu>(index, stream);
 }
 

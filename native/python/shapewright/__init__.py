@@ -1,0 +1,62 @@
+"""MXNet's Symbol API and its checkpoints, with every shape explained: `import shapewright as mx`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from . import _absent, _core
+from .attribute import AttrScope
+from .base import MXNetError
+from .context import Context, cpu, cpu_pinned, current_context, gpu
+from .util import is_np_array, is_np_shape, np_shape, set_np_shape, use_np_shape
+
+__version__: str = _core.version
+
+_SHORT_NAMES = {
+    "sym": "symbol",
+    "nd": "ndarray",
+    "mod": "module",
+    "viz": "visualization",
+    "init": "initializer",
+    "img": "image",
+    "rnd": "random",
+    "kv": "kvstore",
+    "mon": "monitor",
+    "np": "numpy",
+    "npx": "numpy_extension",
+}
+_SUBMODULES = {*_SHORT_NAMES.values(), "contrib", "executor", "gluon", "io", "model", "name"}
+
+__all__ = [
+    "AttrScope",
+    "Context",
+    "MXNetError",
+    "cpu",
+    "cpu_pinned",
+    "current_context",
+    "gpu",
+    "is_np_array",
+    "is_np_shape",
+    "np_shape",
+    "set_np_shape",
+    "use_np_shape",
+]
+
+if TYPE_CHECKING:
+    from . import contrib, executor, gluon, io, model, name, random  # noqa: F401
+    from . import image as image
+    from . import initializer as init  # noqa: F401
+    from . import module as mod  # noqa: F401
+    from . import ndarray as nd  # noqa: F401
+    from . import symbol as sym  # noqa: F401
+    from . import visualization as viz  # noqa: F401
+else:
+    # Submodules load when they are first used, so that shapes alone never wait for NumPy.
+    def __getattr__(key: str) -> object:
+        long_name = _SHORT_NAMES.get(key, key)
+        if long_name not in _SUBMODULES and long_name not in _absent.MODULES:
+            raise AttributeError(f"module 'shapewright' has no attribute {key!r}")
+        globals()[key] = import_module(f"{__name__}.{long_name}")
+        return globals()[key]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_SHORT_NAMES, *_SUBMODULES})

@@ -1,0 +1,57 @@
+"""The parts of MXNet that are not here. They can be imported and subclassed, but not used."""
+
+import sys
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any, NoReturn
+
+from .base import NotSupported
+
+MODULES = {
+    *("autograd", "callback", "engine", "kvstore", "lr_scheduler", "metric", "monitor", "numpy"),
+    *("numpy_extension", "onnx", "operator", "optimizer", "profiler", "recordio", "rnn", "rtc"),
+    *("runtime", "test_utils", "ndarray.sparse", "symbol.sparse"),
+}
+_PARTLY_HERE = {"gluon", "contrib"}
+
+
+class _Absent(type):
+    def __call__(cls, *args: object, **kwargs: object) -> NoReturn:
+        first = next(base for base in cls.__mro__ if base.__module__ == __name__)
+        raise NotSupported.of(f"`{first.__name__}`")
+
+    def __getattr__(cls, name: str) -> Any:
+        return members_of(cls.__name__)(name)
+
+
+def members_of(path: str) -> Callable[[str], Any]:
+    """A module's `__getattr__`."""
+
+    def member(name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _Absent(f"{path.replace('shapewright', 'mx')}.{name}", (), {"__module__": __name__})
+
+    return member
+
+
+class _Finder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        package, _, rest = name.partition(".")
+        first = rest.partition(".")[0]
+        if package != "shapewright" or not (rest in MODULES or first in MODULES | _PARTLY_HERE):
+            return None
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = members_of(module.__name__)
+
+
+# Last, so that it is asked only for what has no file.
+sys.meta_path.append(_Finder())

@@ -1,0 +1,111 @@
+"""Checkpoints, and MXNet's first kind of model."""
+
+import itertools
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ._predictor import Contexts, Predictor
+from .base import MXNetError, NotSupported
+from .ndarray import files
+from .ndarray.ndarray import NDArray
+from .symbol.functions import load
+from .symbol.symbol import Symbol
+
+Params = dict[str, NDArray]
+
+
+def load_params(prefix: str, epoch: int) -> tuple[Params, Params]:
+    """The arguments and the auxiliary states in `prefix-0000.params`."""
+    path = f"{prefix}-{epoch:04d}.params"
+    saved = files.load(path) or {}
+    if isinstance(saved, list):
+        raise MXNetError(f"{path} holds arrays with no names")
+    states = {name[4:]: array for name, array in saved.items() if name.startswith("aux:")}
+    others = {name.removeprefix("arg:"): a for name, a in saved.items() if not name.startswith("aux:")}
+    return others, states
+
+
+def load_checkpoint(prefix: str, epoch: int) -> tuple[Symbol, Params, Params]:
+    return load(f"{prefix}-symbol.json"), *load_params(prefix, epoch)
+
+
+def save_checkpoint(
+    prefix: str,
+    epoch: int,
+    symbol: Symbol | None,
+    arg_params: Mapping[str, NDArray],
+    aux_params: Mapping[str, NDArray],
+    remove_amp_cast: bool = True,
+) -> None:
+    named = {f"arg:{name}": array for name, array in arg_params.items()}
+    named |= {f"aux:{name}": array for name, array in aux_params.items()}
+    files.save(f"{prefix}-{epoch:04d}.params", named)
+    if symbol is not None:
+        symbol.save(f"{prefix}-symbol.json")
+
+
+class FeedForward:
+    """Predicts from NumPy arrays of any size."""
+
+    def __init__(
+        self,
+        symbol: Symbol,
+        ctx: Contexts = None,
+        num_epoch: object = None,
+        epoch_size: object = None,
+        optimizer: object = None,
+        initializer: object = None,
+        numpy_batch_size: int = 128,
+        arg_params: Params | None = None,
+        aux_params: Params | None = None,
+        allow_extra_params: bool = False,
+        begin_epoch: int = 0,
+        **kwargs: object,
+    ) -> None:
+        self.symbol, self.ctx = symbol, ctx
+        self.arg_params, self.aux_params = arg_params or {}, aux_params or {}
+        self.numpy_batch_size, self.begin_epoch = numpy_batch_size, begin_epoch
+        self._predictor: Predictor | None = None
+
+    @staticmethod
+    def load(prefix: str, epoch: int, ctx: Contexts = None, **kwargs: Any) -> "FeedForward":
+        symbol, arguments, states = load_checkpoint(prefix, epoch)
+        return FeedForward(symbol, ctx, arg_params=arguments, aux_params=states, begin_epoch=epoch, **kwargs)
+
+    def save(self, prefix: str, epoch: int | None = None, remove_amp_cast: bool = True) -> None:
+        chosen = self.begin_epoch if epoch is None else epoch
+        save_checkpoint(prefix, chosen, self.symbol, self.arg_params, self.aux_params)
+
+    def _run(self, inputs: dict[str, Any], dtypes: dict[str, Any]) -> list[Any]:
+        if self._predictor is None:
+            weights = {k: v for k, v in (self.arg_params | self.aux_params).items() if not k.endswith("label")}
+            self._predictor = Predictor(self.symbol, weights, self.ctx)
+        return [output._data for output in self._predictor.run(inputs, dtypes)]
+
+    def predict(self, X: Any, num_batch: int | None = None, return_data: bool = False, reset: bool = True) -> Any:
+        """A NumPy array for each output, of an array of examples or of a DataIter."""
+        if return_data:
+            raise NotSupported.of("`return_data`")
+        if hasattr(X, "provide_data"):
+            if reset:
+                X.reset()
+            dtypes = {desc[0]: getattr(desc, "dtype", np.float32) for desc in X.provide_data}
+            batches = ((dict(zip(dtypes, b.data, strict=True)), b.pad) for b in X)
+        else:
+            size, dtypes = self.numpy_batch_size, {"data": X.dtype} if isinstance(X, NDArray) else {}
+            batches = (({"data": X[at : at + size]}, 0) for at in range(0, len(X), size))
+        results = [
+            [output[: len(output) - (pad or 0)] for output in self._run(inputs, dtypes)]
+            for inputs, pad in itertools.islice(batches, num_batch)
+        ]
+        if not results:
+            raise MXNetError("there are no examples to predict from")
+        merged = results[0] if len(results) == 1 else list(map(np.concatenate, zip(*results, strict=True)))
+        return merged[0] if len(merged) == 1 else merged
+
+    def fit(self, *args: object, **kwargs: object) -> NoReturn:
+        raise NotSupported.of("training")
+
+    score = fit

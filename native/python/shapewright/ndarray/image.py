@@ -1,0 +1,6 @@
+"""The operators on images."""
+
+from .._operators import serve
+from ._eager import Eager
+
+serve(__name__, Eager, "_image_")

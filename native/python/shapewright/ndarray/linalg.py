@@ -1,0 +1,6 @@
+"""Linear algebra."""
+
+from .._operators import serve
+from ._eager import Eager
+
+serve(__name__, Eager, "_linalg_")

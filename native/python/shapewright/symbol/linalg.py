@@ -1,0 +1,6 @@
+"""Linear algebra."""
+
+from .._operators import serve
+from .symbol import Builder
+
+serve(__name__, Builder, "_linalg_")

@@ -1,0 +1,6 @@
+"""The operators."""
+
+from .._operators import serve
+from .symbol import Builder
+
+serve(__name__, Builder)

@@ -1,0 +1,38 @@
+"""NumPy's shapes, in which a 0 is an empty axis, () a scalar, and -1 an open dim."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import ParamSpec, TypeVar
+
+from . import _core
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+
+def is_np_shape() -> bool:
+    return _core.is_np_shape()
+
+
+def is_np_array() -> bool:
+    return False
+
+
+def set_np_shape(active: bool) -> bool:
+    """Switches the mode for this thread, and gives what it was."""
+    before = is_np_shape()
+    _core.set_np_shape(bool(active))
+    return before
+
+
+@contextmanager
+def np_shape(active: bool = True) -> Iterator[None]:
+    before = set_np_shape(active)
+    try:
+        yield
+    finally:
+        set_np_shape(before)
+
+
+def use_np_shape(func: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    return np_shape()(func)
