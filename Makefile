@@ -1,8 +1,8 @@
 # Each target installs the tools that it needs under build/env, from tools/environments.
 
-.PHONY: demo native wasm npm site play dist lint format check-release chromium \
-        cuda cuda-module gpu-bundle bench bench-solver bench-cpu bench-browser bench-cuda \
-        test test-native test-wasm test-js test-browser
+.PHONY: demo native python wheel wasm npm site play dist lint format check-release chromium \
+        cuda cuda-module gpu-bundle bench bench-solver bench-cpu bench-python bench-browser bench-cuda \
+        test test-native test-python test-wasm test-js test-browser
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -12,6 +12,7 @@ NATIVE_TOOLS := $(ENV)/native/installed.yml
 WASM_TOOLS := $(ENV)/wasm/installed.yml $(ENV)/binaryen/installed.yml
 CUDA_TOOLS := $(ENV)/cuda/installed.yml
 LINT_TOOLS := $(ENV)/lint/installed.yml
+PYTHON_TOOLS := $(ENV)/python/installed.yml
 ORACLE := $(ENV)/oracle/installed.yml
 NODE_PACKAGES := node_modules/.package-lock.json
 
@@ -19,6 +20,7 @@ CMAKE := $(ENV)/native/bin/cmake
 CTEST := $(ENV)/native/bin/ctest
 PYTHON := $(ENV)/oracle/bin/python
 WITH_NODE := PATH="$(CURDIR)/node_modules/.bin:$(CURDIR)/$(ENV)/wasm/bin:$$PATH"
+WITH_PACKAGE := PYTHONPATH="$(CURDIR)/build/python/python"
 CLI := build/bin/shapewright
 SHARED := ../shared
 HAS_MXNET := $(filter x86_64,$(shell uname -m))
@@ -42,6 +44,13 @@ else
 native: build/native/build.ninja
 	$(CMAKE) --build --preset native --target shapewright
 endif
+
+python: build/python/build.ninja
+	$(CMAKE) --build --preset python
+
+wheel: $(NATIVE_TOOLS) $(PYTHON_TOOLS)
+	PATH="$(CURDIR)/$(ENV)/native/bin:$$PATH" $(ENV)/python/bin/python -m pip wheel . --no-deps \
+	  --no-build-isolation --wheel-dir build/dist -C build-dir=build/wheel -C cmake.args=--preset=python
 
 wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm --target modules
@@ -69,6 +78,7 @@ gpu-bundle: cuda-module
 	tools/pack-gpu-bundle.sh
 
 build/cuda/build.ninja: $(CUDA_TOOLS)
+build/python/build.ninja: $(PYTHON_TOOLS)
 
 build/wasm/build.ninja: CMakePresets.json $(WASM_TOOLS) | /usr/src/googletest
 	$(ENV)/wasm/bin/cmake --preset wasm
@@ -80,18 +90,23 @@ build/%/build.ninja: CMakePresets.json $(NATIVE_TOOLS)
 
 # Testing
 
-test: test-native test-wasm test-js test-browser lint
+test: test-native test-python test-wasm test-js test-browser lint
 
 test-native: build/native/build.ninja $(ORACLE)
 	$(CMAKE) --build --preset native
 	$(CTEST) --preset native
-	$(PYTHON) -m pytest -q --ignore tests/cli/test_cuda.py tests/cli $(if $(HAS_MXNET),tests/oracle)
+	$(PYTHON) -m pytest -q --ignore tests/cli/test_cuda.py --ignore tests/oracle/test_package.py \
+	  tests/cli $(if $(HAS_MXNET),tests/oracle)
 	$(if $(HAS_MXNET),,@echo "Skipped tests/oracle: MXNet has no build for this processor.")
 ifeq ($(wildcard $(SHARED)/cases),)
 	@echo "Skipped the shape cases: $(SHARED)/cases is absent."
 else
 	$(PYTHON) $(SHARED)/tools/check-shapes $(CLI) $(SHARED)/cases
 endif
+
+test-python: python $(ORACLE)
+	$(WITH_PACKAGE) $(ENV)/python/bin/python -m pytest -q -rs tests/python
+	$(if $(HAS_MXNET),$(WITH_PACKAGE) $(PYTHON) -m pytest -q tests/oracle/test_package.py)
 
 test-wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm
@@ -111,7 +126,7 @@ cuda: gpu-bundle $(LINT_TOOLS) $(ORACLE)
 	$(PYTHON) -m pytest -q -rs tests/cli/test_cuda.py
 	$(ENV)/lint/bin/python tools/tidy.py build/native build/cuda
 
-bench: bench-solver bench-cpu bench-browser
+bench: bench-solver bench-cpu bench-python bench-browser
 
 bench-solver: native $(ORACLE)
 	$(CMAKE) --build --preset native --target bench_mutations bench_scale
@@ -121,6 +136,9 @@ bench-solver: native $(ORACLE)
 
 bench-cpu: native $(ORACLE)
 	$(PYTHON) tests/bench/against_mxnet.py $(CLI)
+
+bench-python: python $(ORACLE)
+	$(WITH_PACKAGE) $(PYTHON) tests/bench/package_against_mxnet.py
 
 bench-browser: npm chromium
 	$(WITH_NODE) node tests/browser/bench.js
@@ -134,16 +152,20 @@ check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	$(CMAKE) --build --preset sanitize-threads --target shapewright_tests
 	GTEST_FILTER='*Thread*:*Cpu*:*cpu*' $(CTEST) --preset sanitize-threads
 	tools/check-gcc-build.sh
+	$(MAKE) wheel
+	tools/check-python-installs.sh
 
-lint: build/native/build.ninja npm $(LINT_TOOLS)
+lint: build/native/build.ninja python npm $(LINT_TOOLS)
 	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)
 	$(ENV)/lint/bin/ruff check
 	$(ENV)/lint/bin/ruff format --check
 	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench tests/real_models.py examples
+	cd build/python/python && $(CURDIR)/$(ENV)/lint/bin/mypy --strict --package shapewright \
+	  --python-executable $(CURDIR)/$(ENV)/python/bin/python --config-file $(CURDIR)/pyproject.toml
 	$(WITH_NODE) prettier --check .
 	$(WITH_NODE) tsc --project web
 	$(WITH_NODE) eslint
-	$(ENV)/lint/bin/python tools/tidy.py build/native build/wasm
+	$(ENV)/lint/bin/python tools/tidy.py build/native build/python build/wasm
 
 format: $(LINT_TOOLS) $(NODE_PACKAGES)
 	@$(ENV)/lint/bin/clang-format-21 -i $(CPP_FILES)

@@ -161,8 +161,8 @@ SavedArrays ReadArrays(const File& file) {
 void WriteArrays(const SavedArrays& saved, ShapeMode mode, const ByteSink& sink) {
   for (size_t i = 0; mode == ShapeMode::kClassic && i < saved.arrays.size(); ++i) {
     if (!saved.arrays[i].shape().empty()) continue;
-    throw Error("bad-shape", fmt::format("`{}` has no axes, which classic MXNet cannot save",
-                                         NameAt(saved, i)));
+    throw Error("bad-shape",
+                fmt::format("`{}` has no axes, which classic MXNet cannot save", NameAt(saved, i)));
   }
   std::string header;
   Append(header, kListMagic);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "core/ops/mxnet/dialect.h"
@@ -15,18 +14,23 @@ namespace {
 // Networks have a few dozen kinds of layer. A script that makes each one differently gains nothing.
 constexpr size_t kMostConfigured = 4096;
 
-// The initialisers that MXNet notes on the variables that it makes.
-struct DefaultInitializer {
-  std::string_view op;
-  std::string_view input;
-  std::string_view initializer;
-};
-constexpr std::array<DefaultInitializer, 4> kDefaultInitializers = {{
-    {"BatchNorm", "moving_mean", R"(["zero", {}])"},
-    {"BatchNorm", "moving_var", R"(["one", {}])"},
-    {"LeakyReLU", "gamma", R"(["Constant", {"value": 0.25}])"},
-    {"UpSampling", "weight", R"(["bilinear", {}])"},
-}};
+// The initialiser that MXNet notes on a variable that becomes this input, or "".
+std::string_view DefaultInitializer(std::string_view op, size_t slot) {
+  if (slot == 1 && op == "LeakyReLU") return R"(["Constant", {"value": 0.25}])";
+  if (slot == 1 && op == "UpSampling") return R"(["bilinear", {}])";
+  if (slot < 3 || op.find("BatchNorm") == std::string_view::npos) return "";
+  return slot == 3 ? R"(["zero", {}])" : R"(["one", {}])";
+}
+
+void NoteInitializer(const Operation& reader, size_t slot, SymbolNode& input) {
+  if (!input.operation->is_variable()) return;
+  const std::string_view initializer = DefaultInitializer(reader.op, slot);
+  if (initializer.empty() || FindAttribute(input.operation->attributes, "__init__") != nullptr)
+    return;
+  auto noted = std::make_shared<Operation>(*input.operation);
+  noted->attributes.push_back({"__init__", std::string(initializer)});
+  input.operation = std::move(noted);
+}
 
 void Merge(Attributes& into, const Attributes& more) {
   for (const auto& [key, value] : more) SetAttribute(into, StoredKey(key), value);
@@ -82,15 +86,10 @@ const std::shared_ptr<const Operation>& VariableFor(ScopeState::Configured& conf
   const Operation& operation = *configured.operation;
   configured.variables.resize(operation.inputs.size());
   if (!configured.variables[slot]) {
-    Attributes attributes = operation.attributes;
-    for (const auto& [op, input, initializer] : kDefaultInitializers) {
-      if (op == operation.op && input == operation.inputs[slot].name &&
-          FindAttribute(attributes, "__init__") == nullptr) {
-        attributes.push_back({"__init__", std::string(initializer)});
-      }
-    }
-    configured.variables[slot] =
-        mxnet::VariableOperation(std::move(attributes), ShapeMode::kClassic);
+    SymbolNode variable;
+    variable.operation = mxnet::VariableOperation(operation.attributes, ShapeMode::kClassic);
+    NoteInitializer(operation, slot, variable);
+    configured.variables[slot] = variable.operation;
   }
   return configured.variables[slot];
 }
@@ -215,6 +214,7 @@ Symbol Scope::Apply(Call call) {
     for (size_t slot = 0; slot < inputs.size(); ++slot) {
       if (inputs[slot] != nullptr) {
         node->inputs.push_back(inputs[slot]->outputs_[0]);
+        NoteInitializer(operation, slot, *node->inputs.back().node);
         continue;
       }
       std::string variable = name + "_" + operation.inputs[slot].name;

@@ -9,7 +9,13 @@ sys.path.insert(0, sys.argv[1])
 from shapewright import _core
 from shapewright._operators import docstring, documented, names_with
 
-MODULES = {"op": "", "_internal": "_", "contrib": "_contrib_", "linalg": "_linalg_", "image": "_image_"}
+MODULES = {
+    "op": "",
+    "_internal": "_",
+    "contrib": "_contrib_",
+    "linalg": "_linalg_",
+    "image": "_image_",
+}
 TYPES = {"bool": "bool", "int": "int | str", "float": "float | str", "string": "str"}
 
 
@@ -19,7 +25,11 @@ def parameter(attribute: _core.AttributeInfo) -> str:
 
 
 def stub(name: str, info: _core.OperatorInfo, tensor: str, result: str) -> str:
-    inputs = [f"*data: {tensor}"] if info.variadic else [f"{n}: {tensor} | None = None" for n in info.inputs]
+    inputs = (
+        [f"*data: {tensor}"]
+        if info.variadic
+        else [f"{n}: {tensor} | None = None" for n in info.inputs]
+    )
     attributes = [parameter(a) for a in info.attributes if not keyword.iskeyword(a.name)]
     parameters = ", ".join([*inputs, *attributes, "name: str | None = None", "**kwargs: Any"])
     return f"def {name}({parameters}) -> {result}:\n    {docstring(info)!r}\n"
@@ -27,7 +37,10 @@ def stub(name: str, info: _core.OperatorInfo, tensor: str, result: str) -> str:
 
 def main() -> None:
     # An eager operator with several outputs gives a list.
-    for package, tensor, result in ("symbol", "Symbol", "Symbol"), ("ndarray", "NDArray", "NDArray | Any"):
+    for package, tensor, result in (
+        ("symbol", "Symbol", "Symbol"),
+        ("ndarray", "NDArray", "NDArray | Any"),
+    ):
         for module, prefix in MODULES.items():
             parts = [f"from typing import Any, Literal\n\nfrom .{package} import {tensor}\n"]
             for name in names_with(prefix):

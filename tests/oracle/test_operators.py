@@ -84,17 +84,20 @@ def test_every_operator_is_called():
     assert CALLS.keys() == OPERATORS.keys()
 
 
-def mxnet_symbol(op, call):
+def function_for(module, op):
+    """In `mx.sym` or `mx.nd`."""
     if op == "_np_cumsum":
-        function = mx.sym.cumsum
-    elif like := re.fullmatch(r"_random_(.*_like)", op):
-        function = getattr(mx.sym.random, like[1])
-    elif prefixed := re.fullmatch(r"_(contrib|image|linalg)_(.*)", op):
-        function = getattr(getattr(mx.sym, prefixed[1]), prefixed[2])
-    else:
-        function = getattr(mx.sym._internal if op.startswith("_") else mx.sym.op, op)
+        return module.cumsum
+    if like := re.fullmatch(r"_random_(.*_like)", op):
+        return getattr(module.random, like[1])
+    if prefixed := re.fullmatch(r"_(contrib|image|linalg)_(.*)", op):
+        return getattr(getattr(module, prefixed[1]), prefixed[2])
+    return getattr(module._internal if op.startswith("_") else module.op, op)
+
+
+def mxnet_symbol(op, call):
     variables = [mx.sym.var(f"i{i}") for i in range(len(call.inputs))]
-    return function(*variables, name="n", **call.attributes)
+    return function_for(mx.sym, op)(*variables, name="n", **call.attributes)
 
 
 def mxnet_tensors(symbol, arrays):

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
@@ -14,6 +13,7 @@
 #include "core/ops/mxnet/dialect.h"
 #include "core/symbol/arithmetic.h"
 #include "native/python/bindings/conversions.h"
+#include "native/python/bindings/origins.h"
 #include "native/python/bindings/parts.h"
 
 namespace shapewright::python {
@@ -22,24 +22,22 @@ namespace {
 using namespace nb::literals;  // NOLINT(google-build-using-namespace)
 
 // A wrapper, since a shared pointer from Python would need the GIL to be freed.
-struct Origin {
-  std::shared_ptr<const CallSite> site;
-};
-struct SourceText {
-  std::shared_ptr<const Source> source;
-};
 struct SharedNames {
   std::shared_ptr<Names> names;
 };
 
-Scope& ScopeAt(const Origin* origin) {
-  CurrentScope().SetOrigin(origin != nullptr ? origin->site : nullptr);
+// An eager call's network serves later calls too, so it must not point at the first one.
+thread_local bool is_aside = false;
+
+Scope& ScopeAtCaller() {
+  CurrentScope().SetOrigin(is_aside ? nullptr : CurrentOrigin());
   return CurrentScope();
 }
 
 // Null unless the value is the package's Symbol.
 const Symbol* SymbolIn(nb::handle value) {
-  static const nb::handle kType = nb::object(nb::module_::import_("shapewright.symbol.symbol").attr("Symbol")).release();
+  static const nb::handle kType =
+      nb::object(nb::module_::import_("shapewright.symbol.symbol").attr("Symbol")).release();
   if (!PyType_IsSubtype(Py_TYPE(value.ptr()), reinterpret_cast<PyTypeObject*>(kType.ptr()))) {
     return nullptr;
   }
@@ -55,14 +53,16 @@ class Operator {
     if (is_variadic_) return;
     parameters_ = entry->info.inputs;
     input_count_ = parameters_.size();
-    for (const AttributeInfo& attribute : entry->info.attributes) parameters_.push_back(attribute.name);
+    for (const AttributeInfo& attribute : entry->info.attributes)
+      parameters_.push_back(attribute.name);
     parameters_.insert(parameters_.end(), {"name", "attr", "out"});
   }
 
-  Symbol Apply(const nb::tuple& positional, const nb::dict& keywords, const Origin* origin) const {
+  Symbol Apply(const nb::tuple& positional, const nb::dict& keywords) const {
     Call call{.op = op_, .name_stem = stem_};
     const size_t named = is_variadic_ ? 0 : positional.size();
-    if (named > parameters_.size()) Refuse(fmt::format("takes at most {} arguments", parameters_.size()));
+    if (named > parameters_.size())
+      Refuse(fmt::format("takes at most {} arguments", parameters_.size()));
     for (size_t i = 0; i < positional.size(); ++i) {
       is_variadic_ ? call.inputs.push_back(Input(positional[i], "an input"))
                    : Add(call, parameters_[i], positional[i]);
@@ -74,7 +74,7 @@ class Operator {
       }
       Add(call, name, value);
     }
-    return ScopeAt(origin).Apply(std::move(call));
+    return ScopeAtCaller().Apply(std::move(call));
   }
 
  private:
@@ -94,7 +94,8 @@ class Operator {
       call.user_attributes = ToAttributes(value);
     } else if (const Symbol* const symbol = SymbolIn(value)) {
       call.named_inputs.emplace_back(key, *symbol);
-    } else if (key == "out" || std::ranges::count(std::span(parameters_).first(input_count_), key) > 0) {
+    } else if (key == "out" ||
+               std::ranges::count(std::span(parameters_).first(input_count_), key) > 0) {
       if (!value.is_none()) Input(value, fmt::format("`{}`", key));
     } else if (key == "dtype" && !value.is_none()) {
       call.attributes.push_back({"dtype", std::string(NameOf(ToDType(value)))});
@@ -130,25 +131,11 @@ void BindRegistry(nb::module_& module) {
   module.def("has_operator", [](std::string_view name) {
     return name == "Custom" || mxnet::Operators().Find(name) != nullptr;
   });
-  module.def("suggest_operator", [](std::string_view name) { return mxnet::Operators().Suggest(name); });
+  module.def("suggest_operator",
+             [](std::string_view name) { return mxnet::Operators().Suggest(name); });
 }
 
 void BindScope(nb::module_& module) {
-  nb::class_<SourceText>(module, "Source")
-      .def("__init__", [](SourceText* self, std::string name, const nb::bytes& text) {
-        new (self) SourceText{std::make_shared<const Source>(std::move(name),
-                                                             std::string(text.c_str(), text.size()))};
-      });
-  nb::class_<Origin>(module, "Origin")
-      .def(
-          "__init__",
-          [](Origin* self, const SourceText& text, uint32_t begin, uint32_t end, const Origin* caller) {
-            if (begin > end || end > text.source->text().size()) throw nb::index_error();
-            new (self) Origin{std::make_shared<const CallSite>(
-                CallSite{{text.source, {begin, end}}, {begin, begin}, false, false, {},
-                         caller != nullptr ? caller->site : nullptr})};
-          },
-          "source"_a, "begin"_a, "end"_a, "caller"_a.none());
   nb::class_<SharedNames>(module, "Names")
       .def("__init__",
            [](SharedNames* self, std::string prefix) {
@@ -158,7 +145,8 @@ void BindScope(nb::module_& module) {
                       const std::string& stem) { return self.names->Next(name, stem); })
       .def("push", [](SharedNames& self) { CurrentScope().PushNames(self.names); });
   module.def("pop_names", [] { CurrentScope().PopNames(); });
-  module.def("push_attributes", [](const nb::dict& dict) { CurrentScope().PushAttributes(ToAttributes(dict)); });
+  module.def("push_attributes",
+             [](const nb::dict& dict) { CurrentScope().PushAttributes(ToAttributes(dict)); });
   module.def("pop_attributes", [] { CurrentScope().PopAttributes(); });
   module.def("is_np_shape", [] { return CurrentScope().shape_mode() == ShapeMode::kNumpy; });
   module.def("set_np_shape", [](bool is_on) {
@@ -167,21 +155,26 @@ void BindScope(nb::module_& module) {
   // Calls `build` in a new scope, which leaves the counters alone.
   module.def("aside", [](const nb::callable& build) {
     struct Restorer {
-      ~Restorer() { CurrentScope() = scope; }
+      ~Restorer() {
+        CurrentScope() = scope;
+        is_aside = was_aside;
+      }
       Scope scope;
+      bool was_aside;
     };
-    const Restorer outer{std::exchange(CurrentScope(), Scope())};
+    const Restorer outer{std::exchange(CurrentScope(), Scope()), std::exchange(is_aside, true)};
     CurrentScope().SetShapeMode(outer.scope.shape_mode());
     return build();
   });
 }
 
-Symbol CombineWith(Arithmetic how, nb::handle left, nb::handle right, const Origin* origin) {
+Symbol CombineWith(Arithmetic how, nb::handle left, nb::handle right) {
   const Symbol* const a = SymbolIn(left);
   const Symbol* const b = SymbolIn(right);
   if (a == nullptr && b == nullptr) throw nb::type_error("one of the two must be a Symbol");
-  const std::string scalar = a != nullptr && b != nullptr ? "" : ToAttributeText(a != nullptr ? right : left);
-  const Scope& scope = ScopeAt(origin);
+  const std::string scalar =
+      a != nullptr && b != nullptr ? "" : ToAttributeText(a != nullptr ? right : left);
+  const Scope& scope = ScopeAtCaller();
   if (a == nullptr) return Combine(how, scalar, scope.Adopt(*b));
   return b == nullptr ? Combine(how, scope.Adopt(*a), scalar) : Combine(how, scope.Adopt(*a), *b);
 }
@@ -214,7 +207,8 @@ void BindBuilding(nb::module_& module) {
       .def("attr_dict",
            [](const Symbol& self) {
              nb::dict nodes;
-             for (const auto& [node, attributes] : self.AttrDict()) nodes[ToText(node)] = ToDict(attributes);
+             for (const auto& [node, attributes] : self.AttrDict())
+               nodes[ToText(node)] = ToDict(attributes);
              return nodes;
            })
       .def("set_attr", &Symbol::SetAttr)
@@ -226,27 +220,38 @@ void BindBuilding(nb::module_& module) {
 
   nb::class_<Operator>(module, "Operator")
       .def(nb::init<std::string, std::string>())
-      .def("apply", &Operator::Apply, "positional"_a, "keywords"_a, "origin"_a.none());
+      .def("apply", &Operator::Apply);
   module.def("group", [](const std::vector<Symbol>& symbols) { return Symbol::Group(symbols); });
   module.def(
       "variable",
-      [](std::string name, nb::handle shape, nb::handle dtype, const nb::dict& attributes, const Origin* origin) {
+      [](std::string name, nb::handle shape, nb::handle dtype, const nb::dict& attributes) {
         VariableOptions options{.attributes = ToAttributes(attributes)};
         if (!shape.is_none()) options.shape = ToShape(shape);
         if (!dtype.is_none()) options.dtype = ToDType(dtype);
-        return ScopeAt(origin).Variable(std::move(name), options);
+        return ScopeAtCaller().Variable(std::move(name), options);
       },
-      "name"_a, "shape"_a.none(), "dtype"_a.none(), "attributes"_a, "origin"_a.none());
+      "name"_a, "shape"_a.none(), "dtype"_a.none(), "attributes"_a);
   using enum Arithmetic;
   nb::enum_<Arithmetic> how(module, "Arithmetic");
-  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, Arithmetic>>{
-           {"ADD", kAdd}, {"SUBTRACT", kSubtract}, {"MULTIPLY", kMultiply}, {"DIVIDE", kDivide},
-           {"MODULO", kModulo}, {"POWER", kPower}, {"MAXIMUM", kMaximum}, {"MINIMUM", kMinimum},
-           {"HYPOT", kHypot}, {"EQUAL", kEqual}, {"NOT_EQUAL", kNotEqual}, {"GREATER", kGreater},
-           {"GREATER_EQUAL", kGreaterEqual}, {"LESS", kLess}, {"LESS_EQUAL", kLessEqual}}) {
+  for (const auto& [name, value] :
+       std::initializer_list<std::pair<const char*, Arithmetic>>{{"ADD", kAdd},
+                                                                 {"SUBTRACT", kSubtract},
+                                                                 {"MULTIPLY", kMultiply},
+                                                                 {"DIVIDE", kDivide},
+                                                                 {"MODULO", kModulo},
+                                                                 {"POWER", kPower},
+                                                                 {"MAXIMUM", kMaximum},
+                                                                 {"MINIMUM", kMinimum},
+                                                                 {"HYPOT", kHypot},
+                                                                 {"EQUAL", kEqual},
+                                                                 {"NOT_EQUAL", kNotEqual},
+                                                                 {"GREATER", kGreater},
+                                                                 {"GREATER_EQUAL", kGreaterEqual},
+                                                                 {"LESS", kLess},
+                                                                 {"LESS_EQUAL", kLessEqual}}) {
     how.value(name, value);
   }
-  module.def("combine", CombineWith, "how"_a, "left"_a, "right"_a, "origin"_a.none());
+  module.def("combine", CombineWith);
 }
 
 }  // namespace shapewright::python

@@ -24,7 +24,8 @@ void AppendAttribute(nb::handle value, int depth, std::string& text) {
   if (depth > kDeepest) throw nb::value_error("an attribute is nested too deeply");
   if (!IsSequence(value)) {
     const bool is_plain = PyLong_Check(value.ptr()) || PyUnicode_Check(value.ptr());
-    if (!is_plain && nb::hasattr(value, "tolist") && nb::bool_(nb::getattr(value, "ndim", nb::none()))) {
+    if (!is_plain && nb::hasattr(value, "tolist") &&
+        nb::bool_(nb::getattr(value, "ndim", nb::none()))) {
       return AppendAttribute(value.attr("tolist")(), depth + 1, text);
     }
     text += Str(value);

@@ -15,7 +15,8 @@ void BindFiles(nb::module_& module) {
   module.def("read_symbol", [](std::string name, const nb::bytes& text) {
     return CurrentScope().Import(ReadSymbolJson({std::move(name), {text.c_str(), text.size()}}));
   });
-  module.def("write_symbol", [](const Symbol& symbol) { return ToText(WriteSymbolJson(GraphOf(symbol))); });
+  module.def("write_symbol",
+             [](const Symbol& symbol) { return ToText(WriteSymbolJson(GraphOf(symbol))); });
 
   // The arrays may be views of `contents`. A placeholder is None.
   module.def("read_arrays", [](std::string name, const Array& contents) {

@@ -36,6 +36,7 @@ NB_MODULE(_core, module) {
   nanobind::set_leak_warnings(false);  // Callers' globals may well hold symbols at exit.
   nanobind::register_exception_translator(python::Translate);
   module.attr("version") = SHAPEWRIGHT_VERSION;
+  python::BindOrigins(module);
   python::BindBuilding(module);
   python::BindRunning(module);
   python::BindFiles(module);

@@ -8,6 +8,7 @@
 // The parts of the module `shapewright._core`, which only the package's own Python calls.
 namespace shapewright::python {
 
+void BindOrigins(nanobind::module_& module);
 void BindBuilding(nanobind::module_& module);
 void BindQuestions(nanobind::module_& module, nanobind::class_<Symbol>& symbol);
 void BindRunning(nanobind::module_& module);

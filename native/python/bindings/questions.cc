@@ -60,7 +60,8 @@ nb::tuple ThreeLists(const Listed<T>& listed) {
     for (const T& item : items) converted.append(ToPython(item));
     return converted;
   };
-  return nb::make_tuple(list(listed.arguments), list(listed.outputs), list(listed.auxiliary_states));
+  return nb::make_tuple(list(listed.arguments), list(listed.outputs),
+                        list(listed.auxiliary_states));
 }
 
 // A symbol at some input shapes, where it has no conflict.
@@ -103,7 +104,8 @@ void BindQuestions(nb::module_& module, nb::class_<Symbol>& symbol) {
   symbol.def("infer_type", [](const Symbol& self, const nb::dict& dtypes) {
     return ThreeLists(CurrentScope().Adopt(self).InferType(ToGiven({}, dtypes)));
   });
-  symbol.def("shape", [](const Symbol& self) { return ToPython(CurrentScope().Adopt(self).Shape()); });
+  symbol.def("shape",
+             [](const Symbol& self) { return ToPython(CurrentScope().Adopt(self).Shape()); });
   symbol.def("debug_str", [](const Symbol& self) {
     const Graph graph = GraphOf(self);
     return ToText(DebugString(graph, Infer(graph)));

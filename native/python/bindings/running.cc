@@ -63,7 +63,8 @@ class Bound {
  public:
   Bound(std::shared_ptr<std::recursive_mutex> mutex, Executor executor, TensorMap inputs)
       : mutex_(std::move(mutex)), executor_(std::move(executor)), inputs_(std::move(inputs)) {
-    for (Tensor& output : executor_->runner().outputs) std::ranges::fill(output.mutable_bytes(), std::byte{});
+    for (Tensor& output : executor_->runner().outputs)
+      std::ranges::fill(output.mutable_bytes(), std::byte{});
   }
   Bound(const Bound&) = delete;
   ~Bound() {
@@ -116,9 +117,11 @@ class Runnable {
         last_.reset();
         last_.emplace(BindTo(inputs));
         last_inputs_.clear();
-        for (const auto& [name, input] : inputs) last_inputs_.emplace_back(input.shape(), input.dtype());
+        for (const auto& [name, input] : inputs)
+          last_inputs_.emplace_back(input.shape(), input.dtype());
       }
-      for (const Tensor& output : Forward(*last_, inputs)) outputs.push_back(keeps ? output.Clone() : output);
+      for (const Tensor& output : Forward(*last_, inputs))
+        outputs.push_back(keeps ? output.Clone() : output);
       if (!keeps) last_.reset();
     }
     return ToArrays(outputs);

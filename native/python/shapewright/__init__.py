@@ -1,4 +1,4 @@
-"""MXNet's Symbol API and its checkpoints, with every shape explained: `import shapewright as mx`."""
+"""MXNet's Symbol API and checkpoints, with every shape explained: `import shapewright as mx`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -12,7 +12,10 @@ def main() -> None:
         sys.exit(__doc__)
     del sys.argv[0]
     # On the path, the alias also reaches the processes that the script spawns.
-    sys.path[:1] = [str(Path(sys.argv[0]).resolve().parent), str(Path(__file__).with_name("_as_mxnet"))]
+    sys.path[:1] = [
+        str(Path(sys.argv[0]).resolve().parent),
+        str(Path(__file__).with_name("_as_mxnet")),
+    ]
     runpy.run_path(sys.argv[0], run_name="__main__")
 
 

@@ -10,7 +10,7 @@ from . import _core
 if TYPE_CHECKING:
     import inspect
 
-# Beside its own name, each method of Symbol and NDArray that is an operator.
+# The operators that are also methods of Symbol and NDArray.
 FLUENT = frozenset(
     """abs arccos arccosh arcsin arcsinh arctan arctanh argmax argmax_channel argmin argsort
     broadcast_axes broadcast_like broadcast_to cbrt ceil clip cos cosh degrees depth_to_space diag
@@ -67,7 +67,10 @@ class OperatorFunction:
             defaults: dict[str, str | None] = dict.fromkeys(info.inputs)
             defaults |= {attribute.name: attribute.default or None for attribute in info.attributes}
             defaults |= dict.fromkeys(self.last_parameters)
-            named = [Parameter(k, Parameter.POSITIONAL_OR_KEYWORD, default=v) for k, v in defaults.items()]
+            named = [
+                Parameter(k, Parameter.POSITIONAL_OR_KEYWORD, default=v)
+                for k, v in defaults.items()
+            ]
         return Signature([*named, Parameter("kwargs", Parameter.VAR_KEYWORD)])
 
     def __repr__(self) -> str:

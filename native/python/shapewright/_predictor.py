@@ -34,16 +34,24 @@ class Predictor:
         arguments, _, states = self.symbol.infer_type_partial(**dtypes)
         names = self.symbol.list_arguments() + self.symbol.list_auxiliary_states()
         weights = {
-            name: self.weights[name].astype(dtype or self.weights[name].dtype, copy=False)._as_weight()
+            name: self.weights[name]
+            .astype(dtype or self.weights[name].dtype, copy=False)
+            ._as_weight()
             for name, dtype in zip(names, arguments + states, strict=True)
             if name in self.weights and name not in dtypes
         }
         return _core.Network(self.symbol._handle, self.ctx._open(), weights, list(dtypes), trains)
 
-    def run(self, inputs: Mapping[str, Any], dtypes: Mapping[str, Any], trains: bool = False) -> list[NDArray]:
+    def run(
+        self, inputs: Mapping[str, Any], dtypes: Mapping[str, Any], trains: bool = False
+    ) -> list[NDArray]:
         """Gives new arrays. An input that `dtypes` lacks is converted to float32."""
         arrays = [
-            np.require(array._data if isinstance(array, NDArray) else array, dtypes.get(name, np.float32), "CA")
+            np.require(
+                array._data if isinstance(array, NDArray) else array,
+                dtypes.get(name, np.float32),
+                ["C", "A"],
+            )
             for name, array in inputs.items()
         ]
         key = (trains, *inputs, *[array.dtype for array in arrays])

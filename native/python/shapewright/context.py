@@ -19,7 +19,9 @@ class Context:
 
     devstr2type: ClassVar = {"cpu": 1, "gpu": 2, "cpu_pinned": 3, "cpu_shared": 5}
 
-    def __init__(self, device_type: "str | Context", device_id: int = 0, precision: str = "fp32") -> None:
+    def __init__(
+        self, device_type: "str | Context", device_id: int = 0, precision: str = "fp32"
+    ) -> None:
         if isinstance(device_type, Context):
             device_id, precision = device_type.device_id, device_type.precision
             device_type = device_type.device_type

@@ -40,7 +40,13 @@ def _shapes_of_variables(symbol: Symbol, given: dict[str, Any]) -> dict[str, Sha
     return shapes
 
 
-def allocate(symbol: Symbol, ctx: Context, shapes: dict[str, Any], dtypes: dict[str, Any], shared: dict[str, NDArray]) -> "Executor":
+def allocate(
+    symbol: Symbol,
+    ctx: Context,
+    shapes: dict[str, Any],
+    dtypes: dict[str, Any],
+    shared: dict[str, NDArray],
+) -> "Executor":
     """With zeros for the variables that `shared` lacks."""
     arguments, _, states = symbol.infer_type_partial(**dtypes)
     names = symbol.list_arguments() + symbol.list_auxiliary_states()
@@ -83,7 +89,9 @@ class Executor:
     def _bind(self, trains: bool) -> _core.Executor:
         if trains not in self._networks:
             weights = {name: array._as_weight() for name, array in self._weights.items()}
-            self._networks[trains] = _core.Network(self._symbol._handle, self._ctx._open(), weights, list(self._inputs), trains)
+            self._networks[trains] = _core.Network(
+                self._symbol._handle, self._ctx._open(), weights, list(self._inputs), trains
+            )
         return self._networks[trains].bind([array._data for array in self._inputs.values()])
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -99,7 +107,9 @@ class Executor:
             if name not in self.arg_dict:
                 raise TypeError(f"Unknown argument {name}")
             if array.shape != self.arg_dict[name].shape:
-                raise ValueError(f"`{name}` is bound as {self.arg_dict[name].shape}, not {array.shape}")
+                raise ValueError(
+                    f"`{name}` is bound as {self.arg_dict[name].shape}, not {array.shape}"
+                )
             self.arg_dict[name][...] = array
         assume_lent_weights_changed()
         if is_train:
@@ -130,7 +140,9 @@ class Executor:
                 elif not allow_extra_params:
                     raise ValueError(f"the executor has no variable `{name}`")
 
-    def reshape(self, partial_shaping: bool = False, allow_up_sizing: bool = False, **kwargs: Shape) -> "Executor":
+    def reshape(
+        self, partial_shaping: bool = False, allow_up_sizing: bool = False, **kwargs: Shape
+    ) -> "Executor":
         """An executor for other input shapes, which shares the weights and their packed forms."""
         arrays = self.arg_dict | self.aux_dict
         keeps_weights = True
@@ -139,14 +151,22 @@ class Executor:
             if shape == old.shape:
                 continue
             if name not in kwargs and not partial_shaping:
-                raise MXNetError(f"the shape of `{name}` would change too; allow that with partial_shaping")
+                raise MXNetError(
+                    f"the shape of `{name}` would change too; allow that with partial_shaping"
+                )
             if math.prod(shape) > old.size and not allow_up_sizing:
                 raise MXNetError(f"`{name}` would grow; allow that with allow_up_sizing")
             start = old._data.reshape(-1)[: math.prod(shape)]
             fits = start.size == math.prod(shape)
-            arrays[name] = old._view(start.reshape(shape)) if fits else zeros(shape, self._ctx, old.dtype)
+            arrays[name] = (
+                old._view(start.reshape(shape)) if fits else zeros(shape, self._ctx, old.dtype)
+            )
             keeps_weights &= name not in self._weights
-        return Executor(self._symbol, self._ctx, arrays, arrays, self._networks if keeps_weights else None)
+        return Executor(
+            self._symbol, self._ctx, arrays, arrays, self._networks if keeps_weights else None
+        )
 
     def debug_str(self) -> str:
-        return f"{self._symbol.debug_str()}Total {self._inferring.arena_bytes() >> 20} MB allocated\n"
+        return (
+            f"{self._symbol.debug_str()}Total {self._inferring.arena_bytes() >> 20} MB allocated\n"
+        )

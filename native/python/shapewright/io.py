@@ -20,7 +20,9 @@ class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
     dtype: Any
     layout: str | None
 
-    def __new__(cls, name: str, shape: tuple[int, ...], dtype: Any = np.float32, layout: str | None = "NCHW") -> "DataDesc":
+    def __new__(
+        cls, name: str, shape: tuple[int, ...], dtype: Any = np.float32, layout: str | None = "NCHW"
+    ) -> "DataDesc":
         made = super().__new__(cls, name, shape)
         made.dtype, made.layout = dtype, layout
         return made
@@ -84,7 +86,10 @@ def _named(arrays: Any, name: str) -> list[tuple[str, Any]]:
     if not isinstance(arrays, Mapping):
         listed = arrays if isinstance(arrays, list) else [arrays]
         arrays = {name if len(listed) == 1 else f"_{i}_{name}": a for i, a in enumerate(listed)}
-    return sorted((key, value if isinstance(value, NDArray) else array(value)) for key, value in arrays.items())
+    return sorted(
+        (key, value if isinstance(value, NDArray) else array(value))
+        for key, value in arrays.items()
+    )
 
 
 class NDArrayIter(DataIter):
@@ -105,7 +110,9 @@ class NDArrayIter(DataIter):
         layout: str = "NCHW",
     ) -> None:
         if batch_size < 1 or last_batch_handle not in ("pad", "discard", "roll_over"):
-            raise ValueError("batch_size must be positive, and last_batch_handle pad, discard or roll_over")
+            raise ValueError(
+                "batch_size must be positive, and last_batch_handle pad, discard or roll_over"
+            )
         super().__init__(batch_size)
         self.data, self.label = _named(data, data_name), _named(label, label_name)
         self.shuffle, self.last_batch_handle, self.layout = shuffle, last_batch_handle, layout
@@ -113,7 +120,10 @@ class NDArrayIter(DataIter):
         self.hard_reset()
 
     def _described(self, arrays: list[tuple[str, Any]]) -> list[DataDesc]:
-        return [DataDesc(name, (self.batch_size, *a.shape[1:]), a.dtype, self.layout) for name, a in arrays]
+        return [
+            DataDesc(name, (self.batch_size, *a.shape[1:]), a.dtype, self.layout)
+            for name, a in arrays
+        ]
 
     @property
     def provide_data(self) -> list[DataDesc]:
@@ -128,7 +138,9 @@ class NDArrayIter(DataIter):
         self.reset()
 
     def reset(self) -> None:
-        self._order = np.random.permutation(self.num_data) if self.shuffle else np.arange(self.num_data)
+        self._order = (
+            np.random.permutation(self.num_data) if self.shuffle else np.arange(self.num_data)
+        )
         rolls = self.last_batch_handle == "roll_over" and len(self._left) < self.batch_size
         self._carried = len(self._left) if rolls else 0
         self._left = np.concatenate([self._left[: self._carried], self._order])
@@ -137,7 +149,9 @@ class NDArrayIter(DataIter):
         missing = max(self.batch_size - len(self._left), 0)
         if missing == self.batch_size or (missing and self.last_batch_handle != "pad"):
             return False
-        self._batch = np.concatenate([self._left[: self.batch_size], np.resize(self._order, missing)])
+        self._batch = np.concatenate(
+            [self._left[: self.batch_size], np.resize(self._order, missing)]
+        )
         self._left = self._left[self.batch_size :]
         self._pad, self._carried = missing or self._carried, 0
         return True

@@ -23,7 +23,9 @@ def load_params(prefix: str, epoch: int) -> tuple[Params, Params]:
     if isinstance(saved, list):
         raise MXNetError(f"{path} holds arrays with no names")
     states = {name[4:]: array for name, array in saved.items() if name.startswith("aux:")}
-    others = {name.removeprefix("arg:"): a for name, a in saved.items() if not name.startswith("aux:")}
+    others = {
+        name.removeprefix("arg:"): a for name, a in saved.items() if not name.startswith("aux:")
+    }
     return others, states
 
 
@@ -72,7 +74,9 @@ class FeedForward:
     @staticmethod
     def load(prefix: str, epoch: int, ctx: Contexts = None, **kwargs: Any) -> "FeedForward":
         symbol, arguments, states = load_checkpoint(prefix, epoch)
-        return FeedForward(symbol, ctx, arg_params=arguments, aux_params=states, begin_epoch=epoch, **kwargs)
+        return FeedForward(
+            symbol, ctx, arg_params=arguments, aux_params=states, begin_epoch=epoch, **kwargs
+        )
 
     def save(self, prefix: str, epoch: int | None = None, remove_amp_cast: bool = True) -> None:
         chosen = self.begin_epoch if epoch is None else epoch
@@ -80,11 +84,17 @@ class FeedForward:
 
     def _run(self, inputs: dict[str, Any], dtypes: dict[str, Any]) -> list[Any]:
         if self._predictor is None:
-            weights = {k: v for k, v in (self.arg_params | self.aux_params).items() if not k.endswith("label")}
+            weights = {
+                k: v
+                for k, v in (self.arg_params | self.aux_params).items()
+                if not k.endswith("label")
+            }
             self._predictor = Predictor(self.symbol, weights, self.ctx)
         return [output._data for output in self._predictor.run(inputs, dtypes)]
 
-    def predict(self, X: Any, num_batch: int | None = None, return_data: bool = False, reset: bool = True) -> Any:
+    def predict(
+        self, X: Any, num_batch: int | None = None, return_data: bool = False, reset: bool = True
+    ) -> Any:
         """A NumPy array for each output, of an array of examples or of a DataIter."""
         if return_data:
             raise NotSupported.of("`return_data`")
@@ -94,7 +104,10 @@ class FeedForward:
             dtypes = {desc[0]: getattr(desc, "dtype", np.float32) for desc in X.provide_data}
             batches = ((dict(zip(dtypes, b.data, strict=True)), b.pad) for b in X)
         else:
-            size, dtypes = self.numpy_batch_size, {"data": X.dtype} if isinstance(X, NDArray) else {}
+            size, dtypes = (
+                self.numpy_batch_size,
+                {"data": X.dtype} if isinstance(X, NDArray) else {},
+            )
             batches = (({"data": X[at : at + size]}, 0) for at in range(0, len(X), size))
         results = [
             [output[: len(output) - (pad or 0)] for output in self._run(inputs, dtypes)]
@@ -102,7 +115,11 @@ class FeedForward:
         ]
         if not results:
             raise MXNetError("there are no examples to predict from")
-        merged = results[0] if len(results) == 1 else list(map(np.concatenate, zip(*results, strict=True)))
+        merged = (
+            results[0]
+            if len(results) == 1
+            else list(map(np.concatenate, zip(*results, strict=True)))
+        )
         return merged[0] if len(merged) == 1 else merged
 
     def fit(self, *args: object, **kwargs: object) -> NoReturn:

@@ -43,7 +43,9 @@ class Module:
         arguments = symbol.list_arguments()
         for name in data_names:
             if name not in arguments:
-                raise ValueError(f"data_names has `{name}`, but the symbol's first input is `{arguments[0]}`")
+                raise ValueError(
+                    f"data_names has `{name}`, but the symbol's first input is `{arguments[0]}`"
+                )
         self.symbol = symbol
         self.data_names = list(data_names)
         self.label_names = [name for name in label_names or () if name in arguments]
@@ -59,13 +61,21 @@ class Module:
         return vars(self) | {"_outputs": []}
 
     @staticmethod
-    def load(prefix: str, epoch: int, load_optimizer_states: bool = False, **kwargs: Any) -> "Module":
+    def load(
+        prefix: str, epoch: int, load_optimizer_states: bool = False, **kwargs: Any
+    ) -> "Module":
         symbol, arg_params, aux_params = load_checkpoint(prefix, epoch)
         module = Module(symbol, **kwargs)
         module.set_params(arg_params, aux_params, allow_extra=True)
         return module
 
-    def save_checkpoint(self, prefix: str, epoch: int, save_optimizer_states: bool = False, remove_amp_cast: bool = True) -> None:
+    def save_checkpoint(
+        self,
+        prefix: str,
+        epoch: int,
+        save_optimizer_states: bool = False,
+        remove_amp_cast: bool = True,
+    ) -> None:
         save_checkpoint(prefix, epoch, self.symbol, *self.get_params())
 
     def bind(
@@ -85,7 +95,9 @@ class Module:
         if shared_module is not None:
             self._predictor = Predictor(self.symbol, shared_module._ready.weights, self._context)
 
-    def reshape(self, data_shapes: Iterable[Any], label_shapes: Iterable[Any] | None = None) -> None:
+    def reshape(
+        self, data_shapes: Iterable[Any], label_shapes: Iterable[Any] | None = None
+    ) -> None:
         described = _described(data_shapes)
         if sorted(desc.name for desc in described) != sorted(self.data_names):
             raise ValueError(f"the data is {described}, but data_names is {self.data_names}")
@@ -149,25 +161,38 @@ class Module:
         return arguments, {name: weight for name, weight in weights.items() if name in states}
 
     def forward(self, data_batch: DataBatch, is_train: bool | None = None) -> None:
+        self._run(data_batch, self.for_training if is_train is None else is_train)
+
+    def _run(self, data_batch: DataBatch, trains: bool) -> list[NDArray]:
+        """Gives the outputs too, since another thread may replace the module's at once."""
         if not self.binded:
             raise MXNetError("the module is not bound: call bind first")
-        inputs = {desc.name: data for desc, data in zip(self.data_shapes, data_batch.data, strict=True)}
+        inputs = {
+            desc.name: data for desc, data in zip(self.data_shapes, data_batch.data, strict=True)
+        }
         dtypes = {desc.name: desc.dtype for desc in self.data_shapes}
-        for desc, label in zip(self.label_shapes or (), getattr(data_batch, "label", None) or (), strict=False):
+        for desc, label in zip(
+            self.label_shapes or (), getattr(data_batch, "label", None) or (), strict=False
+        ):
             if desc.name in self.label_names:
                 inputs[desc.name], dtypes[desc.name] = label, desc.dtype
-        self._outputs = self._ready.run(inputs, dtypes, self.for_training if is_train is None else is_train)
-        self.data_shapes = [DataDesc(d.name, inputs[d.name].shape, d.dtype, d.layout) for d in self.data_shapes]
+        outputs = self._outputs = self._ready.run(inputs, dtypes, trains)
+        self.data_shapes = [
+            DataDesc(d.name, inputs[d.name].shape, d.dtype, d.layout) for d in self.data_shapes
+        ]
+        return outputs
 
     def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
         return self._outputs if merge_multi_context else [[output] for output in self._outputs]
 
-    def iter_predict(self, eval_data: Any, num_batch: int | None = None, reset: bool = True) -> Iterator[tuple[list[NDArray], int, DataBatch]]:
+    def iter_predict(
+        self, eval_data: Any, num_batch: int | None = None, reset: bool = True
+    ) -> Iterator[tuple[list[NDArray], int, DataBatch]]:
         if reset:
             eval_data.reset()
         for position, batch in enumerate(itertools.islice(eval_data, num_batch)):
-            self.forward(batch, is_train=False)
-            yield [out[: len(out) - (batch.pad or 0)] for out in self._outputs], position, batch
+            outputs = self._run(batch, False)
+            yield [out[: len(out) - (batch.pad or 0)] for out in outputs], position, batch
 
     def predict(
         self,
@@ -179,8 +204,7 @@ class Module:
     ) -> Any:
         """The outputs for a DataIter, or the first output for one array."""
         if isinstance(eval_data, NDArray | np.ndarray):
-            self.forward(DataBatch([eval_data]))  # type: ignore[list-item]
-            return self._outputs[0]
+            return self._run(DataBatch([eval_data]), self.for_training)[0]  # type: ignore[list-item]
         batches = [outputs for outputs, _, _ in self.iter_predict(eval_data, num_batch, reset)]
         if not batches or not merge_batches:
             return batches

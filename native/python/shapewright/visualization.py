@@ -6,13 +6,20 @@ from .symbol.shapes import Shapes
 from .symbol.symbol import Symbol
 
 
-def _shapes(symbol: Symbol, shape: dict[str, Any] | None, dtype: dict[str, Any] | None = None) -> Shapes:
+def _shapes(
+    symbol: Symbol, shape: dict[str, Any] | None, dtype: dict[str, Any] | None = None
+) -> Shapes:
     if not isinstance(symbol, Symbol):
         raise TypeError("symbol must be Symbol")
     return Shapes(symbol._handle, shape or {}, dtype)
 
 
-def print_summary(symbol: Symbol, shape: dict[str, Any] | None = None, line_length: int = 120, positions: object = None) -> None:
+def print_summary(
+    symbol: Symbol,
+    shape: dict[str, Any] | None = None,
+    line_length: int = 120,
+    positions: object = None,
+) -> None:
     """Prints the table of `shapewright infer`, whose columns are as wide as they need."""
     print(_shapes(symbol, shape))
 
@@ -29,4 +36,6 @@ def plot_network(
     """A `graphviz.Source`, with shapes on its edges, to `view`, `render` or show in a notebook."""
     import graphviz
 
-    return graphviz.Source(_shapes(symbol, shape, dtype).dot(), f"{title}.gv", format=save_format)
+    return graphviz.Source(
+        _shapes(symbol, shape, dtype).dot(), filename=f"{title}.gv", format=save_format
+    )

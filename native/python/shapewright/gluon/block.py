@@ -19,7 +19,12 @@ __getattr__ = members_of(__name__)
 class SymbolBlock:
     """Called with an array for each input, of any size, it gives the outputs."""
 
-    def __init__(self, outputs: Symbol | Sequence[Symbol], inputs: Symbol | Sequence[Symbol], params: None = None) -> None:
+    def __init__(
+        self,
+        outputs: Symbol | Sequence[Symbol],
+        inputs: Symbol | Sequence[Symbol],
+        params: None = None,
+    ) -> None:
         self._inputs = Group(inputs).list_outputs()
         self._predictor = Predictor(Group(outputs), {}, None)
 
@@ -38,7 +43,13 @@ class SymbolBlock:
             block.load_parameters(param_file, ctx, allow_missing)
         return block
 
-    def load_parameters(self, filename: Path, ctx: Contexts = None, allow_missing: bool = False, ignore_extra: bool = False) -> None:
+    def load_parameters(
+        self,
+        filename: Path,
+        ctx: Contexts = None,
+        allow_missing: bool = False,
+        ignore_extra: bool = False,
+    ) -> None:
         saved = files.load(filename)
         named = saved.items() if isinstance(saved, dict) else ()
         weights = {name.removeprefix("arg:").removeprefix("aux:"): array for name, array in named}

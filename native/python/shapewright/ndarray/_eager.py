@@ -7,23 +7,27 @@ from typing import Any
 from .. import _core
 from .._operators import OperatorFunction
 from ..context import Context, current_context
-from ..symbol.symbol import Symbol
+from ..symbol.symbol import Builder, Symbol
 from .ndarray import NDArray
 
 _MOST_NETWORKS = 1024
 _networks: dict[object, _core.Network] = {}
 
 
-def _network_for(build: Callable[..., Symbol], args: tuple[Any, ...], kwargs: dict[str, Any], ctx: Context) -> _core.Network:
+def _network_for(
+    build: Callable[..., Symbol], args: tuple[Any, ...], kwargs: dict[str, Any], ctx: Context
+) -> _core.Network:
     names: list[str] = []
 
     def lift(value: object) -> object:
         if not isinstance(value, NDArray):
             return value
         names.append(f"input{len(names)}")
-        return Symbol(_core.variable(names[-1], None, None, {}, None))
+        return Symbol(_core.variable(names[-1], None, None, {}))
 
-    symbol: Any = _core.aside(lambda: build(*map(lift, args), **{k: lift(v) for k, v in kwargs.items()}))
+    symbol: Any = _core.aside(
+        lambda: build(*map(lift, args), **{k: lift(v) for k, v in kwargs.items()})
+    )
     return _core.Network(symbol._handle, ctx._open(tunes=False), {}, names, False)
 
 
@@ -68,10 +72,7 @@ class Eager(OperatorFunction):
 
     def __init__(self, op: str, stem: str) -> None:
         super().__init__(op, stem)
-        self._apply = _core.Operator(op, stem).apply
-
-    def _build(self, /, *args: Any, **kwargs: Any) -> Symbol:
-        return Symbol(self._apply(args, kwargs, None))
+        self._build = Builder(op, stem)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return run(self._build, args, kwargs)

@@ -15,10 +15,14 @@ __all__ = [
 ]
 
 
-def _binary(of_numbers: Callable[[Any, Any], Any], arrays: str, right: str = "", left: str = "") -> Callable[[NDArray | float, NDArray | float], Any]:
+def _binary(
+    of_numbers: Callable[[Any, Any], Any], arrays: str, right: str = "", left: str = ""
+) -> Callable[[NDArray | float, NDArray | float], Any]:
     """The names are those of the operators for two arrays, and for a number on either side."""
     of_arrays = Eager(f"broadcast_{arrays}", f"broadcast_{arrays}")
-    on_right, on_left = (Eager(f"_{op}_scalar", op) for op in (right or arrays, left or right or arrays))
+    on_right, on_left = (
+        Eager(f"_{op}_scalar", op) for op in (right or arrays, left or right or arrays)
+    )
 
     def function(lhs: NDArray | float, rhs: NDArray | float) -> Any:
         for operand in (lhs, rhs):

@@ -32,8 +32,14 @@ def load_frombuffer(buf: bytes) -> Any:
 
 def save(fname: _disk.Path, data: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
     names = list(data) if isinstance(data, Mapping) else []
-    arrays = [data] if isinstance(data, NDArray) else list(data.values() if isinstance(data, Mapping) else data)
-    if not all(isinstance(a, NDArray) for a in arrays) or not all(isinstance(n, str) for n in names):
+    arrays = (
+        [data]
+        if isinstance(data, NDArray)
+        else list(data.values() if isinstance(data, Mapping) else data)
+    )
+    if not all(isinstance(a, NDArray) for a in arrays) or not all(
+        isinstance(n, str) for n in names
+    ):
         raise TypeError("save only accepts dict str->NDArray or list of NDArray")
     with _disk.writing(fname) as file:
         _core.write_arrays([array._data for array in arrays], names, file.write)

@@ -40,7 +40,13 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> N
     return _holding(np.array(source_array, _or_float32(dtype), order="C"), ctx)
 
 
-def zeros(shape: Any, ctx: Context | None = None, dtype: Any = None, stype: str | None = None, out: NDArray | None = None) -> NDArray:
+def zeros(
+    shape: Any,
+    ctx: Context | None = None,
+    dtype: Any = None,
+    stype: str | None = None,
+    out: NDArray | None = None,
+) -> NDArray:
     if stype not in (None, "default"):
         raise NotSupported.of("sparse storage")
     made = _holding(np.zeros(shape, _or_float32(dtype)), ctx)
@@ -50,13 +56,17 @@ def zeros(shape: Any, ctx: Context | None = None, dtype: Any = None, stype: str 
 empty = zeros
 
 
-def full(shape: Any, val: Any, ctx: Context | None = None, dtype: Any = None, out: NDArray | None = None) -> NDArray:
+def full(
+    shape: Any, val: Any, ctx: Context | None = None, dtype: Any = None, out: NDArray | None = None
+) -> NDArray:
     made = zeros(shape, ctx, dtype) if out is None else out
     made[...] = val
     return made
 
 
-def ones(shape: Any, ctx: Context | None = None, dtype: Any = None, out: NDArray | None = None) -> NDArray:
+def ones(
+    shape: Any, ctx: Context | None = None, dtype: Any = None, out: NDArray | None = None
+) -> NDArray:
     return full(shape, 1, ctx, dtype, out)
 
 
@@ -76,11 +86,20 @@ def arange(
     return _arange(start, stop, step, repeat, ctx=ctx, dtype=dtype)
 
 
-def linspace(start: float, stop: float, num: int, endpoint: bool = True, ctx: Context | None = None, dtype: Any = None) -> Any:
+def linspace(
+    start: float,
+    stop: float,
+    num: int,
+    endpoint: bool = True,
+    ctx: Context | None = None,
+    dtype: Any = None,
+) -> Any:
     return _linspace(start, stop, num, endpoint, ctx=ctx, dtype=dtype)
 
 
-def eye(N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> Any:
+def eye(
+    N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: Any = None, **kwargs: Any
+) -> Any:
     return _eye(N, M, k, ctx=ctx, dtype=dtype, **kwargs)
 
 

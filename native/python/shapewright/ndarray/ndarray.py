@@ -44,7 +44,7 @@ def _plain_index(index: Any) -> Any:
 
 
 def _unpickle(data: Numpy[Any], ctx: Context) -> "NDArray":
-    return NDArray(np.require(data, requirements="CAW"), ctx)
+    return NDArray(np.require(data, requirements=["C", "A", "W"]), ctx)
 
 
 class NDArray:
@@ -220,7 +220,7 @@ class NDArray:
 
     def reshape(self, *shape: Any, **kwargs: Any) -> "NDArray":
         """A view. The special values are those of `mx.nd.reshape`."""
-        target = kwargs.pop("shape", None) if not shape else shape
+        target = shape or kwargs.pop("shape", None)
         if target is None or kwargs.keys() - {"reverse"}:
             raise TypeError("reshape() takes a shape, and `reverse`")
         if len(shape) == 1 and np.ndim(shape[0]):
@@ -228,14 +228,14 @@ class NDArray:
         if np.ndim(target) and min(target, default=1) > 0 and np.prod(target) == self.size:
             return self._view(self._data.reshape(target))
         sizes = tuple(map(int, np.ravel(target)))
-        return self._view(self._data.reshape(_reshaped(self.shape, sizes, bool(kwargs.get("reverse")), _core.is_np_shape())))
+        return self._view(
+            self._data.reshape(
+                _reshaped(self.shape, sizes, bool(kwargs.get("reverse")), _core.is_np_shape())
+            )
+        )
 
     def broadcast_to(self, shape: tuple[int, ...]) -> "NDArray":
-        return NDArray(np.broadcast_to(self._data, self._kept(shape)).copy(), self._ctx)
-
-    def _kept(self, shape: tuple[int, ...]) -> tuple[int, ...]:
-        own = (1,) * (len(shape) - self.ndim) + self.shape
-        return tuple(size or kept for size, kept in zip(shape, own, strict=False))
+        return NDArray(np.broadcast_to(self._data, shape).copy(), self._ctx)
 
     def broadcast_like(self, other: "NDArray") -> "NDArray":
         return self.broadcast_to(other.shape)
@@ -262,8 +262,8 @@ def _reshaped(shape: tuple[int, ...], target: tuple[int, ...], reverse: bool, _m
     from ..symbol.symbol import Symbol
 
     def infer() -> object:
-        data = Symbol(_core.variable("array", shape, None, {}, None))
-        return _core.Operator("Reshape", "reshape").apply((data, target, reverse), {}, None).shape()
+        data = Symbol(_core.variable("array", shape, None, {}))
+        return _core.Operator("Reshape", "reshape").apply((data, target, reverse), {}).shape()
 
     return _core.aside(infer)
 

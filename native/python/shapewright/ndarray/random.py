@@ -14,7 +14,11 @@ from .ndarray import NDArray
 def _drawing(build: Callable[..., Symbol], shape_position: int) -> Callable[..., Any]:
     @functools.wraps(build)
     def draw(*args: Any, **kwargs: Any) -> Any:
-        has_arrays = any(isinstance(value, NDArray) for key, value in [*enumerate(args), *kwargs.items()] if key != "out")
+        has_arrays = any(
+            isinstance(value, NDArray)
+            for key, value in [*enumerate(args), *kwargs.items()]
+            if key != "out"
+        )
         if len(args) <= shape_position and kwargs.get("shape") is None and not has_arrays:
             kwargs["shape"] = 1 if kwargs.get("out") is None else kwargs["out"].shape
         kwargs.update(zip(("ctx", "out"), args[shape_position + 2 :], strict=False))
@@ -38,7 +42,9 @@ def randn(*shape: int, **kwargs: Any) -> Any:
     return normal(shape=shape or None, **kwargs)
 
 
-def multinomial(data: NDArray, shape: Any = None, get_prob: bool = False, out: Any = None, dtype: Any = "int32") -> Any:
+def multinomial(
+    data: NDArray, shape: Any = None, get_prob: bool = False, out: Any = None, dtype: Any = "int32"
+) -> Any:
     return run(symbols.multinomial, (data, shape, get_prob, dtype), {"out": out})
 
 

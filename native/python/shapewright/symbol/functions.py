@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from .. import _core, _disk, _origins
+from .. import _core, _disk
 from .._core import Arithmetic
 from ..base import NotSupported
 from . import _internal
@@ -44,7 +44,7 @@ def var(
         "__storage_type__": stype and 0,
     }
     attributes = {**(attr or {}), **{k: v for k, v in noted.items() if v is not None}, **kwargs}
-    return Symbol(_core.variable(name, shape, dtype, attributes, _origins.current()))
+    return Symbol(_core.variable(name, shape, dtype, attributes))
 
 
 Variable = var
@@ -124,16 +124,27 @@ def arange(
     name: str | None = None,
     dtype: Any = None,
 ) -> Symbol:
-    return _internal._arange(start, stop, step, repeat, bool(infer_range), name=name, dtype=_or_float32(dtype))
+    return _internal._arange(
+        start, stop, step, repeat, bool(infer_range), name=name, dtype=_or_float32(dtype)
+    )
 
 
 def linspace(
-    start: float, stop: float, num: int, endpoint: bool = True, name: str | None = None, dtype: Any = None
+    start: float,
+    stop: float,
+    num: int,
+    endpoint: bool = True,
+    name: str | None = None,
+    dtype: Any = None,
 ) -> Symbol:
-    return _internal._linspace(start=start, stop=stop, num=num, endpoint=endpoint, name=name, dtype=_or_float32(dtype))
+    return _internal._linspace(
+        start=start, stop=stop, num=num, endpoint=endpoint, name=name, dtype=_or_float32(dtype)
+    )
 
 
-def split_v2(ary: Symbol, indices_or_sections: int | Sequence[int], axis: int = 0, squeeze_axis: bool = False) -> Symbol:
+def split_v2(
+    ary: Symbol, indices_or_sections: int | Sequence[int], axis: int = 0, squeeze_axis: bool = False
+) -> Symbol:
     if isinstance(indices_or_sections, int):
         return _internal._split_v2(ary, [], axis, squeeze_axis, indices_or_sections)
     return _internal._split_v2(ary, [0, *indices_or_sections], axis, squeeze_axis, 0)

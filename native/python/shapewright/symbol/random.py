@@ -19,11 +19,15 @@ def _draw(name: str, *parameters: Parameter, **kwargs: Any) -> Symbol:
     return _call(("_sample_" if True in are_symbols else "_random_") + name, *parameters, **kwargs)
 
 
-def uniform(low: Parameter = 0, high: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any) -> Symbol:
+def uniform(
+    low: Parameter = 0, high: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any
+) -> Symbol:
     return _draw("uniform", low, high, shape=shape, dtype=dtype, **kwargs)
 
 
-def normal(loc: Parameter = 0, scale: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any) -> Symbol:
+def normal(
+    loc: Parameter = 0, scale: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any
+) -> Symbol:
     return _draw("normal", loc, scale, shape=shape, dtype=dtype, **kwargs)
 
 
@@ -39,15 +43,21 @@ def poisson(lam: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: 
     return _draw("poisson", lam, shape=shape, dtype=dtype, **kwargs)
 
 
-def exponential(scale: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any) -> Symbol:
+def exponential(
+    scale: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any
+) -> Symbol:
     return _draw("exponential", 1.0 / scale, shape=shape, dtype=dtype, **kwargs)
 
 
-def gamma(alpha: Parameter = 1, beta: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any) -> Symbol:
+def gamma(
+    alpha: Parameter = 1, beta: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any
+) -> Symbol:
     return _draw("gamma", alpha, beta, shape=shape, dtype=dtype, **kwargs)
 
 
-def negative_binomial(k: Parameter = 1, p: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any) -> Symbol:
+def negative_binomial(
+    k: Parameter = 1, p: Parameter = 1, shape: Any = None, dtype: Any = None, **kwargs: Any
+) -> Symbol:
     return _draw("negative_binomial", k, p, shape=shape, dtype=dtype, **kwargs)
 
 
@@ -57,7 +67,9 @@ def generalized_negative_binomial(
     return _draw("generalized_negative_binomial", mu, alpha, shape=shape, dtype=dtype, **kwargs)
 
 
-def multinomial(data: Symbol, shape: Any = None, get_prob: bool = True, dtype: Any = "int32", **kwargs: Any) -> Symbol:
+def multinomial(
+    data: Symbol, shape: Any = None, get_prob: bool = True, dtype: Any = "int32", **kwargs: Any
+) -> Symbol:
     return _call("_sample_multinomial", data, shape=shape, get_prob=get_prob, dtype=dtype, **kwargs)
 
 

@@ -14,7 +14,9 @@ class Shapes(Mapping[str, tuple[Dim, ...] | None]):
 
     Printed, or shown in a notebook, it is the table of layers."""
 
-    def __init__(self, symbol: _core.Symbol, shapes: dict[str, Any], dtypes: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, symbol: _core.Symbol, shapes: dict[str, Any], dtypes: dict[str, Any] | None = None
+    ) -> None:
         self._answer = _core.Answer(symbol, shapes, dtypes or {})
 
     @cached_property

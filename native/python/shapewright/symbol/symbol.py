@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from .. import _core, _disk, _origins
+from .. import _core, _disk
 from .._core import Arithmetic
 from .._operators import OperatorFunction, add_fluent_methods
 from ..base import NotImplementedForSymbol, NotSupported
@@ -24,7 +24,7 @@ def combine(how: Arithmetic, left: object, right: object) -> "Symbol":
     for operand in (left, right):
         if not isinstance(operand, Symbol | float | int | Real):
             raise TypeError(f"type {type(operand)} not supported")
-    return Symbol(_core.combine(how, left, right, _origins.current()))
+    return Symbol(_core.combine(how, left, right))
 
 
 def _operator(how: Arithmetic) -> Callable[["Symbol", "Symbol | float"], "Symbol"]:
@@ -177,7 +177,7 @@ class Symbol:
 
     def infer_shape(self, *args: Any, **kwargs: Any) -> ThreeLists | tuple[None, None, None]:
         """The shapes of the arguments, outputs and auxiliary states, or Nones and a warning."""
-        answer = self._handle.infer_shape(self._of_inputs(args, kwargs))
+        answer = self._handle.infer_shape(_by_name(self.list_arguments, args, kwargs))
         if isinstance(answer, tuple):
             return answer
         warnings.warn(str(answer), stacklevel=2)
@@ -185,7 +185,7 @@ class Symbol:
 
     def infer_shape_partial(self, *args: Any, **kwargs: Any) -> ThreeLists:
         """As `infer_shape`, with 0 for an open dim and () for an open rank."""
-        return self._handle.infer_shape_partial(self._of_inputs(args, kwargs))
+        return self._handle.infer_shape_partial(_by_name(self.list_arguments, args, kwargs))
 
     def infer_type(self, *args: Any, **kwargs: Any) -> ThreeLists | tuple[None, None, None]:
         lists = self.infer_type_partial(*args, **kwargs)
@@ -194,12 +194,9 @@ class Symbol:
     def infer_type_partial(self, *args: Any, **kwargs: Any) -> ThreeLists:
         import numpy as np
 
-        lists = self._handle.infer_type(self._of_inputs(args, kwargs))
+        lists = self._handle.infer_type(_by_name(self.list_arguments, args, kwargs))
         arguments, outputs, states = ([n and np.dtype(n).type for n in names] for names in lists)
         return arguments, outputs, states
-
-    def _of_inputs(self, args: Sequence[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
-        return _by_name(self.list_arguments, args, kwargs)
 
     def debug_str(self) -> str:
         return self._handle.debug_str()
@@ -266,7 +263,9 @@ class Symbol:
             return "".join(f"    {line}\n" for line in str(error).splitlines())
 
 
-def _by_name(names: Callable[[], list[str]], args: Sequence[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+def _by_name(
+    names: Callable[[], list[str]], args: Sequence[Any], kwargs: dict[str, Any]
+) -> dict[str, Any]:
     if not args:
         return kwargs
     if kwargs:
@@ -285,7 +284,7 @@ class Builder(OperatorFunction):
         self._apply = _core.Operator(op, stem).apply
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Symbol:
-        return Symbol(self._apply(args, kwargs, _origins.current()))
+        return Symbol(self._apply(args, kwargs))
 
 
 add_fluent_methods(Symbol, "shapewright.symbol")

@@ -1,0 +1,97 @@
+"""The Python package beside MXNet, in one process. `make test-python` runs these."""
+
+import json
+
+import mxnet
+import numpy as np
+import pytest
+import shapewright
+from operator_calls import CALLS
+from package_programs import PROGRAMS
+from test_models import CHECKPOINTS, assert_same_outputs
+from test_operators import HIDDEN_INPUTS, MXNET_CANNOT_RUN, OPERATORS, draws, function_for
+
+
+def plain(mx, value):
+    """A copy of the value that does not depend on the library."""
+    if isinstance(value, mx.sym.Symbol):
+        saved = json.loads(value.tojson())
+        return {key: saved[key] for key in ("nodes", "arg_nodes", "heads")}
+    if isinstance(value, mx.nd.NDArray):
+        return value.asnumpy()
+    if isinstance(value, dict):
+        return {key: plain(mx, item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(plain(mx, item) for item in value)
+    return value
+
+
+def assert_same(ours, theirs, place):
+    if isinstance(theirs, np.ndarray):
+        assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), place
+        np.testing.assert_allclose(ours, theirs, 1e-4, 1e-4, err_msg=place)
+    elif isinstance(theirs, list | tuple):
+        assert (type(ours), len(ours)) == (type(theirs), len(theirs)), place
+        for position, pair in enumerate(zip(ours, theirs, strict=True)):
+            assert_same(*pair, f"{place}[{position}]")
+    elif isinstance(theirs, dict):
+        assert ours.keys() == theirs.keys(), place
+        for key in theirs:
+            assert_same(ours[key], theirs[key], f"{place}[{key!r}]")
+    else:
+        assert ours == theirs, place
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_a_program_gives_the_same_with_either_import(program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = []
+    for mx in (shapewright, mxnet):
+        with mx.name.NameManager():
+            results.append([plain(mx, value) for value in program(mx)])
+    assert_same(*results, "yield")
+
+
+@pytest.mark.parametrize("op", CALLS)
+def test_an_operator_gives_the_same_symbols_and_arrays(op):
+    is_random = op.startswith(("_random", "_sample", "_shuffle"))
+    for draw in draws(op):
+        call = CALLS[op](draw)
+        symbols = []
+        try:
+            for mx in (mxnet, shapewright):
+                variables = [mx.sym.var(f"i{i}") for i in range(len(call.inputs))]
+                symbol = function_for(mx.sym, op)(*variables, name="n", **call.attributes)
+                symbols.insert(0, plain(mx, symbol))
+            shapes = symbol.shapes(*(array.shape for array in call.inputs))
+        except shapewright.MXNetError:
+            continue  # test_operators.py compares the refusals.
+        assert_same(*symbols, str(call.attributes))
+        if is_random or op in {*MXNET_CANNOT_RUN, *HIDDEN_INPUTS} or not OPERATORS[op]["runs"]:
+            continue
+        names = symbol.list_inputs()
+        more = [draw.real(*shapes[name], low=0.1, high=1) for name in names[len(call.inputs) :]]
+        inputs = call.inputs + [array.astype(call.inputs[0].dtype) for array in more]
+        outputs = []
+        for mx in (shapewright, mxnet):
+            arrays = [mx.nd.array(array, dtype=array.dtype) for array in inputs]
+            outputs.append(plain(mx, function_for(mx.nd, op)(*arrays, **call.attributes)))
+        assert_same(*outputs, str(call.attributes))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", CHECKPOINTS)
+def test_a_module_runs_a_real_checkpoint(shared, name):
+    data = np.random.default_rng(0).uniform(-1, 1, CHECKPOINTS[name]).astype("float32")
+    results = []
+    for mx in (shapewright, mxnet):
+        symbol = mx.sym.load(str(shared / f"models/mxnet/{name}-symbol.json"))
+        saved = mx.nd.load(str(shared / f"models/mxnet/{name}-0000.params"))
+        weights = {key[4:]: array for key, array in saved.items() if not key.endswith("label")}
+        module = mx.mod.Module(symbol, label_names=None)
+        module.bind([("data", data.shape)], for_training=False)
+        module.set_params(weights, weights, allow_missing=True, allow_extra=True)
+        module.forward(mx.io.DataBatch([mx.nd.array(data)]))
+        results.append(dict(zip(module.output_names, plain(mx, module.get_outputs()), strict=True)))
+    assert_same_outputs(*results)
