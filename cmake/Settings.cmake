@@ -14,7 +14,7 @@ endif()
 
 set(flags -Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  list(APPEND flags -Wno-restrict -Wno-stringop-overflow)  # It raises these for "a" + string.
+  list(APPEND flags -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)  # False on "a" + s.
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
