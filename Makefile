@@ -50,7 +50,8 @@ python: build/python/build.ninja
 
 wheel: $(NATIVE_TOOLS) $(PYTHON_TOOLS)
 	PATH="$(CURDIR)/$(ENV)/native/bin:$$PATH" $(ENV)/python/bin/python -m pip wheel . --no-deps \
-	  --no-build-isolation --wheel-dir build/dist -C build-dir=build/wheel -C cmake.args=--preset=python
+	  --no-build-isolation --wheel-dir build/dist -C build-dir=build/wheel \
+	  -C cmake.args=--preset=python
 
 wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm --target modules

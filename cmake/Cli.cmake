@@ -15,7 +15,8 @@ else()
 endif()
 
 install(TARGETS shapewright
-        RUNTIME_DEPENDENCIES POST_EXCLUDE_REGEXES "^/(usr/)?lib" "^/System/"
+        RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^libstdc" "^libgcc"  # The system's will do.
+                             POST_EXCLUDE_REGEXES "^/(usr/)?lib" "^/System/"
         RUNTIME DESTINATION bin
         LIBRARY DESTINATION lib/shapewright
         FRAMEWORK DESTINATION lib/shapewright)

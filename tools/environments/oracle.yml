@@ -6,4 +6,5 @@ dependencies:
   - pip:
       - mxnet==1.9.1; platform_machine == "x86_64"
       - numpy==1.23.5
+      - pillow
       - pytest
