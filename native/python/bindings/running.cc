@@ -173,7 +173,7 @@ void BindRunning(nb::module_& module) {
       .value("tf32", Precision::kTf32)
       .value("fp16", Precision::kFloat16)
       .value("bf16", Precision::kBfloat16);
-  nb::class_<Device>(module, "Device");
+  const nb::class_<Device> opaque(module, "Device");
   module.def("open_cpu", [](int threads) { return Forever(MakeCpuBackend(threads), nullptr); });
   module.def("open_gpu", [](int index, Precision precision, bool tunes) {
     CudaOptions options = {.device = index, .precision = precision};
