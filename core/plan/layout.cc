@@ -301,6 +301,8 @@ class Layout {
   }
   void Add(const prim::Iota&) { AddDense(); }
   void Add(const prim::Recurrence&) { AddDense(); }
+  void Add(const prim::Suppress&) { AddDense(); }
+  void Add(const prim::PoolRegions&) { AddDense(); }
   void Add(const prim::Random&) { AddDense(); }
   void Add(const prim::Categorical&) { AddDense(); }
 

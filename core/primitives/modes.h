@@ -19,6 +19,11 @@ enum class PoolOp : uint8_t {
   kMean,             // Of the elements that lie in the input.
   kMeanWithPadding,  // Padding counts as zeros; what overhangs the padding does not count.
 };
+enum class RegionOp : uint8_t {
+  kMax,  // These two are of whole pixels.
+  kMean,
+  kInterpolate,  // The mean at evenly spaced points. One that is over a pixel outside gives 0.
+};
 enum class IndexMode : uint8_t { kClip, kWrap };
 
 // Where position i of m results falls among n inputs.

@@ -9,7 +9,8 @@ std::string_view NameOf(const Primitive& primitive) {
       {"variable",       "literal",     "sizes",     "reshape",    "broadcast", "transpose",
        "slice",          "concat",      "copy",      "map",        "iota",      "reduce",
        "cumulative_sum", "softmax",     "normalize", "argsort",    "resize",    "gather",
-       "matmul",         "convolution", "pool",      "recurrence", "random",    "categorical"});
+       "matmul",         "convolution", "pool",      "recurrence", "suppress",  "pool_regions",
+       "random",         "categorical"});
   static_assert(kNames.size() == std::variant_size_v<Primitive>);
   return kNames[primitive.index()];
 }

@@ -161,6 +161,19 @@ struct Pool {
 struct Recurrence {
   Cell cell = Cell::kLstm;
 };
+// Greedy suppression in lists of boxes (lists, count, 6): four corners, a class, and whether the
+// box takes part. The result (lists, count) is 1 for one that takes part, unless its intersection
+// over union with an earlier box of its class that is kept is above `threshold`.
+struct Suppress {
+  double threshold = 0;
+  double margin = 0;  // Added to each side's length: 1 where corners are pixels.
+};
+// Of images (images, height, width, channels) and regions (regions, 5): an image, a top, a left, a
+// height and a width. The result is (regions, channels), and 0 where a region meets no pixel.
+struct PoolRegions {
+  RegionOp op = RegionOp::kMax;
+  int64_t samples = 0;  // Points along each side to interpolate at; with 0, its length rounded up.
+};
 // `stream` sets the draws of one primitive apart from the others'.
 struct Random {
   Distribution distribution = Distribution::kUniform;
@@ -178,7 +191,8 @@ using Primitive =
                  prim::Transpose, prim::Slice, prim::Concat, prim::Copy, prim::Map, prim::Iota,
                  prim::Reduce, prim::CumulativeSum, prim::Softmax, prim::Normalize, prim::ArgSort,
                  prim::Resize, prim::Gather, prim::MatMul, prim::Convolution, prim::Pool,
-                 prim::Recurrence, prim::Random, prim::Categorical>;
+                 prim::Recurrence, prim::Suppress, prim::PoolRegions, prim::Random,
+                 prim::Categorical>;
 
 // Such as "convolution".
 std::string_view NameOf(const Primitive& primitive);

@@ -57,6 +57,10 @@ size_t ScratchBytes(const prim::Pool& pool, const Step& step);
 void Run(const prim::Recurrence& recurrence, const Call& call);
 size_t ScratchBytes(const prim::Recurrence& recurrence, const Step& step);
 
+// boxes.cc
+void Run(const prim::Suppress& suppress, const Call& call);
+void Run(const prim::PoolRegions& pool, const Call& call);
+
 // random.cc
 void Run(const prim::Random& random, const Call& call);
 void Run(const prim::Categorical& categorical, const Call& call);

@@ -48,6 +48,16 @@ class Draw:
     def images(self, channels=None):
         return self.real(self.int(1, 2), channels or self.int(1, 4), *self.ints(2, 2, 7))
 
+    def boxes(self, *shape, side=1):
+        """Corners, many of which overlap."""
+        starts = self.real(*shape, 2, low=-0.1, high=0.5)
+        ends = starts + self.real(*shape, 2, low=0.2, high=0.7)
+        return np.concatenate([starts, ends], -1) * np.float32(side)
+
+    def regions(self, images):
+        owners = self.whole(4, 1, low=0, high=len(images) - 1)
+        return np.concatenate([owners, self.boxes(4, side=2.5 * max(images.shape[2:]))], -1)
+
     def typed(self, *arrays):
         dtype = self.pick("float32", "float32", "float64", "int32", "int64")
         return [array.astype(dtype) for array in arrays]
@@ -701,46 +711,96 @@ def _(d):
 def _(d):
     x = d.real(1, 2, *d.ints(2, 6, 9))
     sizes = d.some(kernel_size=3, max_displacement=2, stride1=2, stride2=2, pad_size=d.int(1, 3))
-    return Call([x, x], sizes)
+    return Call([x, d.real(*x.shape)], sizes | d.some(is_multiply=d.flag()))
+
+
+def deformable(d, per_tap):
+    groups, stride, pad = d.int(1, 2), d.int(1, 2), d.int(0, 1)
+    size = (2 + 2 * pad) // stride + 1, (3 + 2 * pad) // stride + 1
+    inputs = [d.real(2, 4, 5, 6), *(d.real(2, 6 * groups * count, *size) for count in per_tap)]
+    window = {"kernel": (2, 3), "dilate": (2, 1), "stride": (stride,) * 2, "pad": (pad, pad)}
+    filters = {"num_filter": 6, "num_deformable_group": groups} | d.some(
+        num_group=2, no_bias=d.flag()
+    )
+    return Call(inputs, window | filters)
 
 
 @calls("_contrib_DeformableConvolution")
 def _(d):
-    return Call([d.real(2, 4, 5, 6), d.real(2, 12, 4, 4)], {"kernel": (2, 3), "num_filter": 3})
+    return deformable(d, [2])
 
 
 @calls("_contrib_ModulatedDeformableConvolution")
 def _(d):
-    inputs = [d.real(2, 4, 5, 6), d.real(2, 12, 4, 4), d.real(2, 6, 4, 4)]
-    return Call(inputs, {"kernel": (2, 3), "num_filter": 3})
+    return deformable(d, [2, 1])
 
 
-@calls("ROIPooling _contrib_ROIAlign")
+@calls("ROIPooling")
 def _(d):
-    return Call([d.images(), d.real(3, 5)], {"pooled_size": d.shape(2, 2), "spatial_scale": 0.5})
+    x = d.images()
+    return Call([x, d.regions(x)], {"pooled_size": d.shape(2, 2), "spatial_scale": 0.5})
+
+
+@calls("_contrib_ROIAlign")
+def _(d):
+    x = d.images(12)
+    grid = {"pooled_size": d.pick((2, 3), (1, 2), (2, 2)), "spatial_scale": 0.5}
+    more = d.some(sample_ratio=d.pick(-1, 2), position_sensitive=d.flag(), aligned=d.flag())
+    return Call([x, d.regions(x)], grid | more)
 
 
 @calls("_contrib_DeformablePSROIPooling")
 def _(d):
-    attributes = {"pooled_size": 2, "group_size": 2, "output_dim": 3, "spatial_scale": 0.5}
-    return Call([d.images(12), d.real(3, 5), d.real(3, 2, 2, 2)], attributes)
+    x, parts = d.images(16), d.int(2, 3)
+    attributes = {
+        "pooled_size": d.int(2, 4),
+        "group_size": 2,
+        "output_dim": 4,
+        "spatial_scale": 0.5,
+    }
+    attributes |= {"part_size": parts} | d.some(sample_per_part=2, trans_std=0.2)
+    if d.int(0, 3) == 0:
+        return Call([x, d.regions(x)], attributes | {"no_trans": True})
+    return Call([x, d.regions(x), d.real(4, d.pick(2, 4), parts, parts)], attributes)
 
 
 @calls("_contrib_PSROIPooling")
 def _(d):
+    x = d.images(12)
+    grid = d.pick({"pooled_size": 2}, {"pooled_size": 3, "group_size": 2})
+    return Call([x, d.regions(x)], grid | {"output_dim": 3, "spatial_scale": 0.5})
+
+
+def proposal(d, batch):
+    """Enough regions score, since MXNet leaves the order of those that do not to chance."""
+    size = d.ints(2, 4, 6)
+    info = np.tile(np.float32([16 * size[0] - d.pick(0, 9), 16 * size[1], 1.5]), (batch, 1))
+    inputs = [d.real(batch, 8, *size, low=0, high=1), d.real(batch, 16, *size) / 4, info]
+    attributes = {"scales": (2, 3), "ratios": (0.5, 2), "rpn_pre_nms_top_n": 12, "rpn_min_size": 9}
+    attributes |= {"rpn_post_nms_top_n": d.int(3, 12)}
     return Call(
-        [d.images(12), d.real(3, 5)], {"pooled_size": 2, "output_dim": 3, "spatial_scale": 1}
+        inputs, attributes | d.some(threshold=0.3, output_score=d.flag(), iou_loss=d.flag())
     )
 
 
-@calls("_contrib_Proposal _contrib_MultiProposal")
+@calls("_contrib_Proposal")
 def _(d):
-    return Call([d.images(24)], d.some(rpn_post_nms_top_n=7, output_score=d.flag()))
+    return proposal(d, 1)
+
+
+@calls("_contrib_MultiProposal")
+def _(d):
+    return proposal(d, 2)
 
 
 @calls("_contrib_MultiBoxPrior")
 def _(d):
-    return Call([d.images()], d.some(sizes=(0.2, 0.5), ratios=(1, 2, 0.5), clip=True))
+    return Call(
+        [d.images()],
+        d.some(
+            sizes=(0.2, 0.5), ratios=(3, 2, 0.5), clip=d.flag(), steps=(0.1, 0.2), offsets=(0, 1)
+        ),
+    )
 
 
 @calls("_contrib_MultiBoxTarget")
@@ -751,28 +811,53 @@ def _(d):
 
 @calls("_contrib_MultiBoxDetection")
 def _(d):
-    batch, anchors = d.shape(2, 2)
-    return Call([d.real(batch, 3, anchors), d.real(batch, 4 * anchors), d.real(1, anchors, 4)])
+    batch, anchors = d.int(1, 2), d.int(1, 14)
+    inputs = [
+        d.real(batch, 3, anchors, low=0, high=1),
+        d.real(batch, 4 * anchors),
+        d.boxes(1, anchors),
+    ]
+    choice = d.some(threshold=0.5, nms_topk=d.int(1, 9), nms_threshold=d.pick(0, 0.2, 0.3))
+    return Call(inputs, choice | d.some(clip=d.flag(), force_suppress=d.flag()))
 
 
 @calls("_contrib_box_nms")
 def _(d):
-    return Call([d.real(*d.shape(1, 2), d.int(5, 7))], d.some(coord_start=1, score_index=0))
+    shape = *d.shape(0, 2), d.int(1, 14)
+    columns = [d.whole(*shape, 1, low=-1, high=1), d.real(*shape, 1, low=-0.3), d.boxes(*shape)]
+    attributes = d.some(overlap_thresh=0.2, valid_thresh=0.1, topk=d.int(0, 9), id_index=0)
+    attributes |= d.some(background_id=d.int(-1, 0), force_suppress=d.flag())
+    attributes |= d.some(
+        in_format=d.pick("corner", "center"), out_format=d.pick("corner", "center")
+    )
+    return Call([np.concatenate([*columns, d.real(*shape, d.int(0, 1))], -1)], attributes)
 
 
 @calls("_contrib_box_iou")
 def _(d):
-    return Call([d.real(*d.shape(1, 2), 4), d.real(*d.shape(1, 2), 4)])
+    return Call([d.boxes(*d.shape(1, 2)), d.boxes(*d.shape(1, 2))], d.some(format="center"))
 
 
 @calls("_contrib_box_decode")
 def _(d):
-    return Call([d.real(d.int(1, 3), 5, 4), d.real(1, 5, 4)])
+    return Call(
+        [d.real(d.int(1, 3), 5, 4), d.boxes(1, 5)],
+        d.some(std0=0.1, std3=0.5, clip=0.7, format="corner"),
+    )
 
 
 @calls("_contrib_box_encode")
 def _(d):
-    return Call([d.real(*shape) for shape in [(2, 5), (2, 5), (2, 5, 4), (2, 3, 4), (4,), (4,)]])
+    return Call(
+        [
+            d.whole(2, 5, low=-1, high=1),
+            d.whole(2, 5, low=0, high=2),
+            d.boxes(2, 5),
+            d.boxes(2, 3),
+            d.real(4),
+            d.real(4, low=0.5),
+        ]
+    )
 
 
 @calls("_contrib_bipartite_matching")

@@ -1,17 +1,40 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "core/ops/family.h"
+#include "core/ops/lowering.h"
 #include "core/ops/shared/axes.h"
+#include "core/primitives/boxes.h"
 
 namespace shapewright::mxnet {
 namespace {
 
 enum class BoxFormat : uint8_t { kCorner, kCenter };
+
+using enum ScalarOp;
+
+Corners CornersOf(Value rows, int64_t start, BoxFormat format) {
+  const Corners read = Corners::Of(rows, start);
+  if (format == BoxFormat::kCorner) return read;
+  return Corners::Around(read.left, read.top, read.right, read.bottom);
+}
+
+// The offsets are scaled already: two of the centre, and the logarithms of two changes in size.
+Corners Moved(const Corners& anchors, const Corners& offsets) {
+  const Value width = anchors.width();
+  const Value height = anchors.height();
+  return Corners::Around(offsets.left * width + anchors.x(), offsets.top * height + anchors.y(),
+                         Exp(offsets.right) * width, Exp(offsets.bottom) * height);
+}
+
+// The most that `topk` keeps of `count`.
+Dim Kept(Dim count, int64_t topk) { return topk > 0 ? Min(count, topk) : count; }
 
 // States that `anchors` is (1, count, 4), and that `scores` is (batch, classes, count). Gives the
 // batch and the count.
@@ -44,6 +67,29 @@ struct MultiBoxPrior {
     const Dims data = r.Ranked(r.Input(), 4);
     const auto per_pixel = static_cast<int64_t>(sizes.size() + ratios.size() - 1);
     r.Equal(r.Output(), {1, data[2] * data[3] * per_pixel, 4});
+  }
+
+  Value Lower(Lowering& b) const {
+    const DType dtype = WidenedType(b.OutputType());
+    const Dim height = b.Input().dim(2);
+    const Dim width = b.Input().dim(3);
+    Floats widths;
+    Floats heights;
+    const auto add = [&](double size, double ratio) {
+      widths.push_back(size * std::sqrt(ratio));
+      heights.push_back(size / std::sqrt(ratio));
+    };
+    for (const double size : sizes) add(size, ratios[0]);
+    for (size_t i = 1; i < ratios.size(); ++i) add(sizes[0], ratios[i]);
+    const auto centres = [&](int axis, Dim count) {
+      const Value at = AlongAxis(b.Iota(count, dtype), axis, 3) + offsets[axis];
+      return steps[0] > 0 && steps[1] > 0 ? at * steps[axis] : at / count;
+    };
+    const Value rows =
+        Corners::Around(centres(1, width), centres(0, height),
+                        Vector(b, widths, dtype) * height / width, Vector(b, heights, dtype))
+            .Rows();
+    return clip ? Clip(rows, 0, 1) : rows;
   }
 };
 
@@ -96,6 +142,7 @@ struct MultiBoxDetection {
     s.Attr("force_suppress", force_suppress, "Suppress across classes too.");
     s.Attr("variances", variances, "Multiply the four offsets.");
     s.Attr("nms_topk", nms_topk, "Boxes kept before suppression; all if -1.");
+    s.Check(variances.size() == 4, "needs four `variances`");
     s.Input("cls_prob").Input("loc_pred").Input("anchor");
   }
 
@@ -103,6 +150,39 @@ struct MultiBoxDetection {
     const auto [batch, anchors] = RelateAnchors(r, r.Input(2), r.Input(0));
     r.Equal(r.Input(1), {batch, 4 * anchors});
     r.Equal(r.Output(), {batch, anchors, 6});
+  }
+
+  // The detections come first, in the order of their anchors. As in MXNet, class 0 is the
+  // background whatever `background_id` says.
+  Value Detections(Lowering& b) const {
+    const Value all = b.Input(0);
+    const Dims shape = {all.dim(0), all.dim(2)};
+    const Value objects = Slice(all, 1, 1, all.dim(1) - 1);
+    const Value score = Reshape(Reduce(ReduceOp::kMax, objects, {1}), shape);
+    const Value id = Cast(Reshape(Reduce(ReduceOp::kArgMax, objects, {1}), shape), all.dtype());
+    const Value offsets =
+        Reshape(b.Input(1), Joined(shape, Dims{4})) * Vector(b, variances, all.dtype());
+    Value corners = Moved(Corners::Of(b.Input(2)), Corners::Of(offsets)).Rows();
+    if (clip) corners = Clip(corners, 0, 1);
+    const Value is_found = Apply(kGreaterEqual, score, threshold);
+    const Value rows = Concat(std::array{Columns({id, score}), corners}, 2);
+    return TakeRows(Where(ExpandDims(is_found, -1), rows, -1), SetFirst(is_found));
+  }
+
+  // A box that is suppressed loses only its class, and those past `nms_topk` stay unsorted.
+  Value Lower(Lowering& b) const {
+    const Value found = Detections(b);
+    if (nms_threshold <= 0 || nms_threshold > 1) return found;
+    const Dim count = found.dim(1);
+    const Dim kept = Kept(count, nms_topk);
+    const Value best = TakeRows(found, Slice(ArgSort(Column(found, 1), 1, true), 1, 0, kept));
+    const Value id = Column(best, 0);
+    const double reached = std::nextafter(static_cast<float>(nms_threshold), 0.0F);
+    const Value stays = Suppress(Corners::Of(best, 2), force_suppress ? id * 0 : id,
+                                 Apply(kGreaterEqual, id, 0), {reached});
+    const Value ids = Pad(Where(stays, id, -1), 1, 0, count - kept, PadMode::kConstant, -1);
+    const Value rows = Concat(std::array{best, Slice(found, 1, kept, count - kept)}, 1);
+    return Concat(std::array{ExpandDims(ids, -1), Slice(rows, 2, 1, 5)}, 2);
   }
 };
 
@@ -146,6 +226,41 @@ struct BoxNms {
     const Dim read = Max(Dim(coord_start) + 4, Dim(std::max(score_index, id_index)) + 1);
     r.AtLeast(data->back(), Max(read, 5), {"reads {1} numbers of each box, but gets {0}"});
   }
+
+  // As in MXNet, a box whose first number is negative stays as it is.
+  Value Reformatted(Value rows) const {
+    const Corners box = CornersOf(rows, coord_start, in_format);
+    const Value given = Slice(rows, 2, coord_start, 4);
+    const Value other = out_format == BoxFormat::kCorner
+                            ? box.Rows()
+                            : Columns({box.x(), box.y(), box.width(), box.height()});
+    const Dim after = Dim(coord_start) + 4;
+    return Concat(std::array{Slice(rows, 2, 0, coord_start),
+                             Where(Apply(kLess, Slice(given, 2, 0, 1), 0), given, other),
+                             Slice(rows, 2, after, rows.dim(2) - after)},
+                  2);
+  }
+
+  Value Lower(Lowering& b) const {
+    if (topk == 0) return b.Input();
+    const Dim count = b.Input().dim(-2);
+    const Value all = Reshape(b.Input(), {kRest, count, b.Input().dim(-1)});
+    const auto is_valid = [&](Value rows) {
+      const Value scores = Apply(kGreater, Column(rows, score_index), valid_thresh);
+      return id_index < 0 ? scores
+                          : scores * Apply(kNotEqual, Column(rows, id_index), background_id);
+    };
+    const Dim kept = Kept(count, topk);
+    const Value merits = Where(is_valid(all), Column(all, score_index), -INFINITY);
+    const Value best = TakeRows(all, Slice(ArgSort(merits, 1, true), 1, 0, kept));
+    const Value classes = force_suppress || id_index < 0 ? b.Constant(0, all.dtype())
+                                                         : Apply(kTrunc, Column(best, id_index));
+    const Value stays = Suppress(CornersOf(best, coord_start, in_format), classes, is_valid(best),
+                                 {overlap_thresh});
+    const Value rows =
+        Where(ExpandDims(stays, -1), in_format == out_format ? best : Reformatted(best), -1);
+    return Pad(TakeRows(rows, SetFirst(stays)), 1, 0, count - kept, PadMode::kConstant, -1);
+  }
 };
 
 struct BoxIou {
@@ -171,6 +286,14 @@ struct BoxIou {
     }
     if (ranked == 2) r.Equal(r.Output(), pairs);
   }
+
+  Value Lower(Lowering& b) const {
+    const Corners x = CornersOf(Reshape(b.Input(0), {kRest, 1, 4}), 0, format);
+    const Corners y = CornersOf(Reshape(b.Input(1), {kRest, 4}), 0, format);
+    const Value both = Relu(Minimum(x.right, y.right) - Maximum(x.left, y.left)) *
+                       Relu(Minimum(x.bottom, y.bottom) - Maximum(x.top, y.top));
+    return Where(both, both / (x.width() * x.height() + y.width() * y.height() - both), 0);
+  }
 };
 
 struct BoxDecode {
@@ -193,6 +316,15 @@ struct BoxDecode {
     r.Equal(r.Input(1), {1, data[1], 4});
     r.Equal(r.Output(), data);
   }
+
+  Value Lower(Lowering& b) const {
+    Corners offsets = Corners::Of(b.Input(0) * Vector(b, deviations, b.OutputType()));
+    if (clip > 0) {
+      offsets.right = Minimum(offsets.right, clip);
+      offsets.bottom = Minimum(offsets.bottom, clip);
+    }
+    return Moved(CornersOf(b.Input(1), 0, format), offsets).Rows();
+  }
 };
 
 struct BoxEncode {
@@ -210,6 +342,17 @@ struct BoxEncode {
     for (const Port port : {r.Input(2), r.Output(0), r.Output(1)}) {
       r.Equal(port, {samples[0], samples[1], 4});
     }
+  }
+
+  static std::vector<Value> Lower(Lowering& b) {
+    const Corners from = Corners::Of(b.Input(2));
+    const Corners to = Corners::Of(TakeRows(b.Input(3), b.Input(1)));
+    const Value offsets =
+        Columns({(to.x() - from.x()) / from.width(), (to.y() - from.y()) / from.height(),
+                 Log(to.width() / from.width()), Log(to.height() / from.height())});
+    const Value mask =
+        BroadcastTo(ExpandDims(Apply(kGreater, b.Input(0), 0.5), -1), offsets.shape());
+    return {Where(mask, (offsets - b.Input(4)) / b.Input(5), 0), mask};
   }
 };
 

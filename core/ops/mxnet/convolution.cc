@@ -7,6 +7,7 @@
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/sliding.h"
 #include "core/ops/shared/window.h"
+#include "core/primitives/boxes.h"
 
 namespace shapewright::mxnet {
 namespace {
@@ -201,6 +202,44 @@ struct DeformableConvolution : Filtering {
 
   Dim MultiplyAdds(const NodeShapes& shapes) const {
     return Product(shapes.outputs[0]) * Product(shapes.inputs[modulated ? 3 : 2].slice(1));
+  }
+
+  // Points are (images and their groups, two axes of taps, two of results).
+  Value Lower(Lowering& b) const {
+    const Dims output = b.OutputShape();
+    const DType dtype = WidenedType(b.OutputType());
+    const Dim height = b.Input().dim(2);
+    const Dim width = b.Input().dim(3);
+    const Dim count = output[0] * num_deformable_group;
+    const Value offsets =
+        Reshape(Cast(b.Input(1), dtype), {count, kernel[0], kernel[1], 2, output[2], output[3]});
+    const auto points = [&](int axis) {
+      const SlidingAxis window = Along(axis);
+      return AlongAxis(b.Iota(output[2 + axis], dtype), 3 + axis, 5) * window.stride -
+             window.pad_before +
+             AlongAxis(b.Iota(kernel[axis], dtype), 1 + axis, 5) * window.dilation +
+             Column(MoveAxis(offsets, 3, -1), axis);
+    };
+    const Value y = points(0);
+    const Value x = points(1);
+    const auto is_inside = [](Value at, Dim size) {
+      return Apply(ScalarOp::kGreaterEqual, at, 0) * Apply(ScalarOp::kLess, at, size);
+    };
+    // The plain kind repeats the last pixel and stops at the edge. The other fades to zeros.
+    const int border = modulated ? 1 : 0;
+    Value images = MoveAxis(Reshape(b.Input(), {count, kRest, height, width}), 1, -1);
+    for (const int axis : {1, 2}) images = Pad(images, axis, border, border, PadMode::kConstant);
+    const Value weights = modulated ? Reshape(Cast(b.Input(2), dtype), y.shape())
+                                    : is_inside(y, height) * is_inside(x, width);
+    const Value taps =
+        Interpolate(images, AlongAxis(b.Iota(count, dtype), 0, 5), y + border, x + border) *
+        ExpandDims(weights, -1);
+    const Value sums =
+        Convolve(Cast(Reshape(MoveAxis(taps, -1, 1), {output[0], kRest, output[2], output[3]}),
+                      b.OutputType()),
+                 Reshape(b.Input("weight"), {num_filter, kRest, 1, 1}), Window(2, WindowAxis{}),
+                 NeedNumber(num_group, "num_group"));
+    return no_bias ? sums : sums + AlongAxis(b.Input("bias"), 1, 4);
   }
 };
 

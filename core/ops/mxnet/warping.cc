@@ -1,8 +1,10 @@
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/sliding.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/window.h"
 
@@ -164,6 +166,30 @@ struct Correlation {
     const Dim side = 2 * FloorDiv(max_displacement, stride2) + 1;
     r.Equal(r.Output(), {data[0], side * side, CountWindows(r, data[2], reach, 2),
                          CountWindows(r, data[3], reach, 3)});
+  }
+
+  Value Lower(Lowering& b) const {
+    const int64_t step = NeedNumber(stride2, "stride2");
+    const int64_t farthest = NeedNumber(max_displacement, "max_displacement") / step * step;
+    CheckOperands(farthest / step <= 256, "at most 256 displacements on each side");
+    std::array maps = {b.Input(0), b.Input(1)};
+    for (Value& map : maps) {
+      for (const int axis : {2, 3}) map = Pad(map, axis, pad_size, pad_size, PadMode::kConstant);
+    }
+    const auto moved = [&](Value map, int64_t down, int64_t across) {
+      map = Slice(map, 2, max_displacement + down, map.dim(2) - 2 * max_displacement);
+      return Slice(map, 3, max_displacement + across, map.dim(3) - 2 * max_displacement);
+    };
+    const Value x = moved(maps[0], 0, 0);
+    std::vector<Value> means;
+    for (int64_t down = -farthest; down <= farthest; down += step) {
+      for (int64_t across = -farthest; across <= farthest; across += step) {
+        const Value y = moved(maps[1], down, across);
+        means.push_back(Mean(is_multiply ? x * y : Apply(ScalarOp::kAbs, x - y), {1}));
+      }
+    }
+    const WindowAxis patch = {kernel_size, NeedNumber(stride1, "stride1")};
+    return Pool(PoolOp::kMean, Concat(means, 1), {patch, patch}, b.OutputShape().slice(2));
   }
 };
 

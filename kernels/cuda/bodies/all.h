@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "kernels/cuda/bodies/boxes.h"
 #include "kernels/cuda/bodies/convolutions.h"
 #include "kernels/cuda/bodies/draws.h"
 #include "kernels/cuda/bodies/finisher.h"
@@ -34,8 +35,9 @@ using OfWidenedType = BodyList<ReduceLines<T>, FindExtremes<T>, ScanLines<T>, Re
                                MakeSortKeys<T>, Convolve<T>, PoolWindows<T, 1, 0>, Multiply<T, T>>;
 
 template <class T>
-using OfFloatType = BodyList<SoftmaxLines<T>, NormalizeLines<T>, DrawBlocks<T>,
-                             DrawForParameters<T>, Advance<T>, FinishSums<T, 1>>;
+using OfFloatType =
+    BodyList<SoftmaxLines<T>, NormalizeLines<T>, DrawBlocks<T>, DrawForParameters<T>, Advance<T>,
+             FinishSums<T, 1>, SuppressBoxes<T>, PoolEachRegion<T>>;
 
 template <class Stored>
 using OfShortType = BodyList<Convolve<Stored>, PoolWindows<Stored, 1, 0>, Multiply<Stored, Stored>,
