@@ -1,6 +1,6 @@
 # Each target installs the tools that it needs under build/env, from tools/environments.
 
-.PHONY: demo native python wheel wasm npm site play dist lint format check-release chromium \
+.PHONY: demo native python wheel wasm npm site play dist lint format check-release chromium firefox \
         cuda cuda-module gpu-bundle bench bench-solver bench-cpu bench-python bench-browser bench-cuda \
         test test-native test-python test-wasm test-js test-browser
 .NOTPARALLEL:
@@ -13,6 +13,7 @@ WASM_TOOLS := $(ENV)/wasm/installed.yml $(ENV)/binaryen/installed.yml
 CUDA_TOOLS := $(ENV)/cuda/installed.yml
 LINT_TOOLS := $(ENV)/lint/installed.yml
 PYTHON_TOOLS := $(ENV)/python/installed.yml
+SITE_CHECKS := $(ENV)/site-checks/installed.yml
 ORACLE := $(ENV)/oracle/installed.yml
 NODE_PACKAGES := node_modules/.package-lock.json
 
@@ -57,12 +58,15 @@ wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm --target modules
 
 npm: wasm $(NODE_PACKAGES)
+	rm -rf build/npm
 	$(WITH_NODE) tsc --project wasm
 	cp wasm/package.json LICENSE build/wasm/modules/* build/npm
 	cp docs/javascript.md build/npm/README.md
 
-site: npm
+site: npm $(ENV)/manual/installed.yml
 	$(WITH_NODE) vite build web
+	$(WITH_NODE) vite build web/embed
+	NO_MKDOCS_2_WARNING=1 $(ENV)/manual/bin/mkdocs build --quiet --config-file web/manual/mkdocs.yml
 
 play: site
 	$(WITH_NODE) vite preview web
@@ -116,8 +120,8 @@ test-wasm: build/wasm/build.ninja
 test-js: dist
 	$(WITH_NODE) node --test "tests/js/*.test.js"
 
-test-browser: site chromium $(ORACLE)
-	$(WITH_NODE) node --test --test-concurrency=1 "tests/browser/*.test.js"
+test-browser: site dist chromium firefox $(ORACLE) $(SITE_CHECKS)
+	$(WITH_NODE) node --test --test-concurrency=2 "tests/browser/*.test.js"
 
 cuda: gpu-bundle $(LINT_TOOLS) $(ORACLE)
 	seq 0 $$((CMAKE_BUILD_PARALLEL_LEVEL - 1)) | xargs -P 0 -I {} env GTEST_SHARD_INDEX={} \
@@ -141,8 +145,9 @@ bench-cpu: native $(ORACLE)
 bench-python: python $(ORACLE)
 	$(WITH_PACKAGE) $(PYTHON) tests/bench/package_against_mxnet.py
 
-bench-browser: npm chromium
+bench-browser: site chromium
 	$(WITH_NODE) node tests/browser/bench.js
+	$(WITH_NODE) node tests/browser/playground_bench.js
 
 bench-cuda: gpu-bundle
 	build/gpu-bundle/check-gpu.sh build/gpu-report.md benchmark
@@ -155,12 +160,15 @@ check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	tools/check-gcc-build.sh
 	$(MAKE) wheel
 	tools/check-python-installs.sh
+	SHAPEWRIGHT_RELEASE=1 $(MAKE) test-browser
 
-lint: build/native/build.ninja python npm $(LINT_TOOLS)
+lint: build/native/build.ninja python npm $(LINT_TOOLS) $(SITE_CHECKS)
 	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)
 	$(ENV)/lint/bin/ruff check
 	$(ENV)/lint/bin/ruff format --check
-	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench tests/real_models.py examples
+	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench tests/real_models.py examples \
+	  web/manual
+	$(ENV)/site-checks/bin/actionlint .github/workflows/*.yml
 	cd build/python/python && $(CURDIR)/$(ENV)/lint/bin/mypy --strict --package shapewright \
 	  --python-executable $(CURDIR)/$(ENV)/python/bin/python --config-file $(CURDIR)/pyproject.toml
 	$(WITH_NODE) prettier --check .
@@ -190,13 +198,17 @@ endif
 $(NODE_PACKAGES): package-lock.json | $(ENV)/wasm/installed.yml
 	$(WITH_NODE) npm ci
 
-# conda-forge has neither of these.
+# What the tests take from the system.
 APT_GET := $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
 apt_install = $(APT_GET) update && $(APT_GET) install --yes --no-install-recommends $(1)
 
 chromium:
 	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { $(call apt_install,chromium); } || \
 	  { echo "Install Chromium, or set CHROMIUM to its program or to Chrome's."; exit 1; }
+
+firefox:
+	@command -v "$${FIREFOX:-firefox}" >/dev/null || { $(call apt_install,firefox-esr); } || \
+	  { echo "Install Firefox, or set FIREFOX to its program."; exit 1; }
 
 # Without apt-get, CMake downloads GoogleTest's sources.
 /usr/src/googletest:

@@ -11,7 +11,7 @@ else()
   target_link_libraries(shapewright_host_device PUBLIC shapewright_cuda)
 endif()
 add_library(shapewright_test_objects OBJECT ${sources})
-target_compile_options(shapewright_test_objects PRIVATE -O0)  # Tests compile longer than they run.
+target_compile_options(shapewright_test_objects PRIVATE -O0 -fno-lto)  # They compile longer than they run.
 target_link_libraries(shapewright_test_objects PUBLIC shapewright_model GTest::gmock hwy::hwy)
 shapewright_precompile(shapewright_test_objects
                        ${SHAPEWRIGHT_STANDARD_HEADERS} <random> <fmt/format.h> <gmock/gmock.h>)
@@ -21,7 +21,9 @@ function(add_suite name kernels)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE shapewright_test_objects ${kernels} GTest::gtest_main)
   if(EMSCRIPTEN)
-    # -O1 skips wasm-opt, which would take minutes over the unoptimised tests.
+    # -O1 skips wasm-opt, which would take minutes over the unoptimised tests. Optimising across
+    # files is left to the package, which tests/js and tests/browser run.
+    target_link_options(${name} PRIVATE LINKER:--lto-O0)
     target_link_options(${name} PRIVATE -O1 -sNODERAWFS -sEXIT_RUNTIME ${SHAPEWRIGHT_WASM_MEMORY})
     set_target_properties(${name} PROPERTIES SUFFIX .cjs)
   endif()

@@ -70,7 +70,28 @@ export interface Layer {
   multiply_adds: Dim | null;
   /** How much of the input one output element depends on, by spatial axis. */
   receptive_field: Dim[] | 'all' | null;
+  /** Where they were asked for: those that the model gives, as text. */
+  attributes?: Record<string, string>;
   location: SourceLocation | null;
+}
+
+export interface LineShape {
+  /** Of the first tensor that has it. */
+  name: string;
+  shape: Dim[] | null;
+  dtype: DType | null;
+}
+
+/** A statement of a script that assigns or returns symbols, or is an expression that gives one. */
+export interface Line {
+  line: number;
+  end_line: number;
+  /** The first few different ones. There are several in a loop, a helper function or a list. */
+  shapes: LineShape[];
+  /** Some shapes were left out. */
+  more: boolean;
+  /** Positions in the report's `tensors`. A tensor that the network does not use has none. */
+  tensors: number[];
 }
 
 export interface Report {
@@ -97,11 +118,15 @@ export interface Report {
   };
   /** Where `memory` was given and there is no conflict. `size` is 0 where no batch fits. */
   largest_batch?: { symbol: string; size: number; memory_bytes: number; weight_bytes: number };
+  /** Where `lines` was asked for, in the order of the text. Empty for a symbol JSON. */
+  lines?: Line[];
   errors: Diagnostic[];
   warnings: Diagnostic[];
   /** By a script, up to a conflict if there was one. */
   printed: string;
 }
+
+export type BriefReport = Omit<Report, 'tensors' | 'layers' | 'totals' | 'largest_batch'>;
 
 /** What `shapewright why --json` prints. */
 export interface Story {
@@ -110,4 +135,13 @@ export interface Story {
   dims: { size: string; steps: Cause[] }[] | null;
   requires_in_words: string[];
   rendered: string;
+}
+
+/** The values of a named size at which a network works. */
+export interface ValidSizes {
+  /** Those in the range that was asked for, in order. */
+  valid: number[];
+  /** The nearest on each side of `near`, also outside the range. Null where none was found. */
+  below: number | null;
+  above: number | null;
 }
