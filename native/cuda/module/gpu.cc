@@ -1,7 +1,6 @@
 #include "native/cuda/module/gpu.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <map>
 #include <string>
@@ -116,6 +115,9 @@ class Gpu final : public Device, public std::enable_shared_from_this<Gpu> {
     shared_bytes = properties.sharedMemPerBlockOptin;
     architecture_ = 10 * properties.major + properties.minor;
     if (architecture_ < 75) Throw("no-device", name + " is too old: sm_75 or later is needed");
+    int driver = 0;
+    CHECKED(cudaDriverGetVersion, &driver);
+    is_recent_ = std::min(driver, CUDART_VERSION) >= 12030;
     if (!given) own_stream_ = MakeStream();
     stream = given.value_or(own_stream_.get());
     libraries_.device = index;
@@ -240,10 +242,11 @@ class Gpu final : public Device, public std::enable_shared_from_this<Gpu> {
             .dynamicSmemBytes = 0,
             .stream = libraries_.stream,
             .attrs = &starts_early_,
-            .numAttrs = architecture_ >= 90 && !std::getenv("NO_PDL") ? 1U : 0U};
+            .numAttrs = architecture_ >= 90 && is_recent_ ? 1U : 0U};
   }
 
   int architecture_ = 0;
+  bool is_recent_ = false;              // Graphs capture an early start only from CUDA 12.3 on.
   cudaLaunchAttribute starts_early_{};  // See AwaitEarlierKernels.
   Stream own_stream_;
   Libraries libraries_;
