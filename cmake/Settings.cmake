@@ -14,9 +14,16 @@ endif()
 
 set(flags -Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  list(APPEND flags -Wno-restrict -Wno-stringop-overflow)  # It raises these for "a" + string.
+  list(APPEND flags -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)  # False on "a" + s.
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+
+if(NOT EMSCRIPTEN)
+  # So that the libraries can go into a shared one, such as the Python module, at no cost in speed.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+  set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+endif()
 
 if(EMSCRIPTEN)
   # LLVM 21 miscompiles contraction under -mrelaxed-simd, so the kernels fuse by hand.

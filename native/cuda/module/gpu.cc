@@ -1,7 +1,6 @@
 #include "native/cuda/module/gpu.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <map>
 #include <string>
@@ -116,6 +115,9 @@ class Gpu final : public Device, public std::enable_shared_from_this<Gpu> {
     shared_bytes = properties.sharedMemPerBlockOptin;
     architecture_ = 10 * properties.major + properties.minor;
     if (architecture_ < 75) Throw("no-device", name + " is too old: sm_75 or later is needed");
+    int driver = 0;
+    CHECKED(cudaDriverGetVersion, &driver);
+    is_recent_ = std::min(driver, CUDART_VERSION) >= 12030;
     if (!given) own_stream_ = MakeStream();
     stream = given.value_or(own_stream_.get());
     libraries_.device = index;
@@ -240,17 +242,20 @@ class Gpu final : public Device, public std::enable_shared_from_this<Gpu> {
             .dynamicSmemBytes = 0,
             .stream = libraries_.stream,
             .attrs = &starts_early_,
-            .numAttrs = architecture_ >= 90 && !std::getenv("NO_PDL") ? 1U : 0U};
+            .numAttrs = architecture_ >= 90 && is_recent_ ? 1U : 0U};
   }
 
   int architecture_ = 0;
+  bool is_recent_ = false;              // Graphs capture an early start only from CUDA 12.3 on.
   cudaLaunchAttribute starts_early_{};  // See AwaitEarlierKernels.
   Stream own_stream_;
   Libraries libraries_;
   std::map<Problem, Search> searches_;
 };
 
-void CheckThereIs(int index) {
+}  // namespace
+
+int CountGpus() {
   int driver = 0;
   CHECKED(cudaDriverGetVersion, &driver);
   if (driver == 0) Throw("no-device", "there is no NVIDIA driver: libcuda.so.1 is missing");
@@ -264,16 +269,15 @@ void CheckThereIs(int index) {
   if (status != cudaSuccess) {
     Throw("no-device", std::string("no GPU can be used: ") + cudaGetErrorString(status));
   }
+  return count;
+}
+
+std::shared_ptr<Device> OpenGpu(int index, std::optional<void*> stream) {
+  const int count = CountGpus();
   if (index < 0 || index >= count) {
     Throw("no-device", "there is no GPU " + std::to_string(index) + ": the last is GPU " +
                            std::to_string(count - 1));
   }
-}
-
-}  // namespace
-
-std::shared_ptr<Device> OpenGpu(int index, std::optional<void*> stream) {
-  CheckThereIs(index);
   return std::make_shared<Gpu>(index, stream);
 }
 
