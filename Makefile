@@ -49,7 +49,7 @@ endif
 python: build/python/build.ninja
 	$(CMAKE) --build --preset python
 
-wheel: $(NATIVE_TOOLS) $(PYTHON_TOOLS)
+wheel: site $(NATIVE_TOOLS) $(PYTHON_TOOLS)
 	PATH="$(CURDIR)/$(ENV)/native/bin:$$PATH" $(ENV)/python/bin/python -m pip wheel . --no-deps \
 	  --no-build-isolation --wheel-dir build/dist -C build-dir=build/wheel \
 	  -C cmake.args=--preset=python
@@ -109,7 +109,8 @@ else
 	$(PYTHON) $(SHARED)/tools/check-shapes $(CLI) $(SHARED)/cases
 endif
 
-test-python: python $(ORACLE)
+test-python: python site $(ORACLE) $(SITE_CHECKS)
+	ln -sfn "$(CURDIR)/build/site/embed" build/python/python/shapewright/_widget
 	$(WITH_PACKAGE) $(ENV)/python/bin/python -m pytest -q -rs tests/python
 	$(if $(HAS_MXNET),$(WITH_PACKAGE) $(PYTHON) -m pytest -q tests/oracle/test_package.py)
 

@@ -31,3 +31,6 @@ add_custom_target(python_package ALL DEPENDS ${staging}/shapewright/_core.pyi)
 install(TARGETS _core LIBRARY DESTINATION .)
 install(DIRECTORY ${staging}/shapewright/ DESTINATION .
         FILES_MATCHING PATTERN *.py PATTERN *.pyi PATTERN py.typed PATTERN __pycache__ EXCLUDE)
+
+# It takes Emscripten and Node to build, so it is there only if `make site` has run.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/build/site/embed/ DESTINATION _widget OPTIONAL)

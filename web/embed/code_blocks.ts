@@ -58,7 +58,7 @@ function makeWidget(script: string, options: string): HTMLElement {
   for (const [, name = '', double, single, bare] of options.matchAll(OPTION)) {
     if (name === 'id' || ATTRIBUTES.includes(name)) {
       widget.setAttribute(name, double ?? single ?? bare ?? '');
-    } else {
+    } else if (name !== 'conflicts') {
       console.warn(`shapewright: a code block has no option called "${name}"`);
     }
   }

@@ -10,7 +10,9 @@
 #include "core/model/model.h"
 #include "core/model/square_sizes.h"
 #include "core/ops/mxnet/remedies.h"
+#include "core/script/script.h"
 #include "native/python/bindings/conversions.h"
+#include "native/python/bindings/device.h"
 #include "native/python/bindings/parts.h"
 
 namespace shapewright::python {
@@ -77,6 +79,19 @@ struct Answer {
   Analysis analysis;
 };
 
+// Gives the rows as CSV, and the conflicts as text.
+nb::tuple CheckScript(std::string script, std::string call, const nb::dict& shapes,
+                      std::vector<std::pair<std::string, int64_t>> sizes, const Device& device) {
+  Given given = ToGiven(shapes);
+  given.sizes = std::move(sizes);
+  const Model model =
+      Model::Open(File::Holding("example.py", std::move(script)),
+                  {.call = std::move(call), .runner = RunScriptsOn(device.backend)});
+  const Analysis analysis = model.Infer(std::move(given));
+  return nb::make_tuple(ToText(analysis.Csv()),
+                        ToText(RenderDiagnostics(analysis.inference.errors)));
+}
+
 void BindAnswer(nb::module_& module) {
   nb::class_<Answer>(module, "Answer")
       .def(nb::init<const Symbol&, const nb::dict&, const nb::dict&>())
@@ -93,6 +108,7 @@ void BindAnswer(nb::module_& module) {
 
 void BindQuestions(nb::module_& module, nb::class_<Symbol>& symbol) {
   BindAnswer(module);
+  module.def("check_script", CheckScript);
   // Gives the three lists, or the warning that says why there are none.
   symbol.def("infer_shape", [](const Symbol& self, const nb::dict& shapes) -> nb::object {
     const ShapeAnswer answer = CurrentScope().Adopt(self).InferShape(ToGiven(shapes));

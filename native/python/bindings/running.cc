@@ -16,6 +16,7 @@
 #include "kernels/cpu/cpu_backend.h"
 #include "native/cuda/cuda_backend.h"
 #include "native/python/bindings/conversions.h"
+#include "native/python/bindings/device.h"
 #include "native/python/bindings/parts.h"
 
 namespace shapewright::python {
@@ -24,11 +25,6 @@ namespace {
 // One sequence for the process, which only forwards that draw move on.
 std::atomic<uint64_t> seed;
 std::atomic<uint32_t> draws;
-
-struct Device {
-  std::shared_ptr<Backend> backend;
-  std::shared_ptr<std::recursive_mutex> mutex;  // Null where networks may run side by side.
-};
 
 Device Forever(std::shared_ptr<Backend> backend, std::shared_ptr<std::recursive_mutex> mutex) {
   // A forked process must not join threads that it lacks, and the driver may be gone at exit.

@@ -1,10 +1,17 @@
 """The errors."""
 
+from importlib import import_module
 from numbers import Integral, Real
 
 integer_types = (Integral,)
 numeric_types = (Real,)
 string_types = (str,)
+
+
+def __getattr__(name: str) -> object:
+    if name != "mx_real_t":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module("numpy").float32
 
 
 class MXNetError(RuntimeError):
