@@ -2,7 +2,7 @@
 
 .PHONY: demo native python wheel wasm npm site play dist lint format check-release chromium firefox \
         cuda cuda-module gpu-bundle bench bench-solver bench-cpu bench-python bench-browser bench-cuda \
-        test test-native test-python test-wasm test-js test-browser
+        python-oracle test test-native test-python test-wasm test-js test-browser
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -22,6 +22,7 @@ CTEST := $(ENV)/native/bin/ctest
 PYTHON := $(ENV)/oracle/bin/python
 WITH_NODE := PATH="$(CURDIR)/node_modules/.bin:$(CURDIR)/$(ENV)/wasm/bin:$$PATH"
 WITH_PACKAGE := PYTHONPATH="$(CURDIR)/build/python/python"
+WITH_ORACLE_PACKAGE := PYTHONPATH="$(CURDIR)/build/python-oracle/python"
 CLI := build/bin/shapewright
 SHARED := ../shared
 HAS_MXNET := $(filter x86_64,$(shell uname -m))
@@ -46,8 +47,8 @@ native: build/native/build.ninja
 	$(CMAKE) --build --preset native --target shapewright
 endif
 
-python: build/python/build.ninja
-	$(CMAKE) --build --preset python
+python python-oracle: %: build/%/build.ninja
+	$(CMAKE) --build --preset $@
 
 wheel: site $(NATIVE_TOOLS) $(PYTHON_TOOLS)
 	PATH="$(CURDIR)/$(ENV)/native/bin:$$PATH" $(ENV)/python/bin/python -m pip wheel . --no-deps \
@@ -84,6 +85,7 @@ gpu-bundle: cuda-module
 
 build/cuda/build.ninja: $(CUDA_TOOLS)
 build/python/build.ninja: $(PYTHON_TOOLS)
+build/python-oracle/build.ninja: $(ORACLE)
 
 build/wasm/build.ninja: CMakePresets.json $(WASM_TOOLS) | /usr/src/googletest
 	$(ENV)/wasm/bin/cmake --preset wasm
@@ -109,10 +111,10 @@ else
 	$(PYTHON) $(SHARED)/tools/check-shapes $(CLI) $(SHARED)/cases
 endif
 
-test-python: python site $(ORACLE) $(SITE_CHECKS)
+test-python: python python-oracle site $(SITE_CHECKS)
 	ln -sfn "$(CURDIR)/build/site/embed" build/python/python/shapewright/_widget
 	$(WITH_PACKAGE) $(ENV)/python/bin/python -m pytest -q -rs tests/python
-	$(if $(HAS_MXNET),$(WITH_PACKAGE) $(PYTHON) -m pytest -q tests/oracle/test_package.py)
+	$(if $(HAS_MXNET),$(WITH_ORACLE_PACKAGE) $(PYTHON) -m pytest -q tests/oracle/test_package.py)
 
 test-wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm
@@ -143,8 +145,8 @@ bench-solver: native $(ORACLE)
 bench-cpu: native $(ORACLE)
 	$(PYTHON) tests/bench/against_mxnet.py $(CLI)
 
-bench-python: python $(ORACLE)
-	$(WITH_PACKAGE) $(PYTHON) tests/bench/package_against_mxnet.py
+bench-python: python-oracle
+	$(WITH_ORACLE_PACKAGE) $(PYTHON) tests/bench/package_against_mxnet.py
 
 bench-browser: site chromium
 	$(WITH_NODE) node tests/browser/bench.js
@@ -164,7 +166,7 @@ check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	SHAPEWRIGHT_RELEASE=1 $(MAKE) test-browser
 
 lint: build/native/build.ninja python npm $(LINT_TOOLS) $(SITE_CHECKS)
-	@$(ENV)/lint/bin/clang-format-21 --dry-run --Werror $(CPP_FILES)
+	@$(ENV)/lint/bin/clang-format-22 --dry-run --Werror $(CPP_FILES)
 	$(ENV)/lint/bin/ruff check
 	$(ENV)/lint/bin/ruff format --check
 	$(ENV)/lint/bin/mypy --strict --ignore-missing-imports tools tests/bench tests/real_models.py examples \
@@ -178,7 +180,7 @@ lint: build/native/build.ninja python npm $(LINT_TOOLS) $(SITE_CHECKS)
 	$(ENV)/lint/bin/python tools/tidy.py build/native build/python build/wasm
 
 format: $(LINT_TOOLS) $(NODE_PACKAGES)
-	@$(ENV)/lint/bin/clang-format-21 -i $(CPP_FILES)
+	@$(ENV)/lint/bin/clang-format-22 -i $(CPP_FILES)
 	$(ENV)/lint/bin/ruff check --fix-only
 	$(ENV)/lint/bin/ruff format
 	$(WITH_NODE) prettier --write --log-level warn .

@@ -1,7 +1,7 @@
 # cmake -DFOLDER=core/infer -DUSES="core/dims;core/graph" -P CheckIncludes.cmake
 # Fails if FOLDER includes a folder outside USES, or if core/ includes what is not portable or small.
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 set(not_in_core "^(thread|future|filesystem|fstream|iostream|sstream|regex|format|unistd\\.h)$")
 string(APPEND not_in_core "|^(hwy|sys|emscripten|CLI)[/.]")

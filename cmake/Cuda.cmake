@@ -51,6 +51,7 @@ file(CONFIGURE OUTPUT embedded/embedded_headers.inc CONTENT "@embedded@" @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS native/cuda/module/*.cc native/cuda/module/*.cu)
 add_library(shapewright_cuda_module MODULE ${sources})
+# nvcc and NVRTC 13.0 stop at C++20, and so do the headers that they read.
 set_target_properties(shapewright_cuda_module PROPERTIES
   OUTPUT_NAME shapewright_cuda LIBRARY_OUTPUT_DIRECTORY ${module_folder}
   CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static INSTALL_RPATH_USE_LINK_PATH ON

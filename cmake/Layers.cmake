@@ -26,7 +26,7 @@ function(shapewright_layer folder)
   # The empty source lets a folder of headers alone be a library like the others.
   add_library(${target} STATIC ${files} ${stamp} ${PROJECT_BINARY_DIR}/precompiled.cc)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
   target_compile_options(${target} PRIVATE ${layer_OPTIONS})
   list(TRANSFORM layer_USES REPLACE ".*/" shapewright_)
   target_link_libraries(${target} PUBLIC ${layer_USES} ${layer_LINKS})

@@ -1,9 +1,15 @@
 # Compiler and linker settings for every target.
 
+# nvcc takes no GCC after 15, which is enough for the CUDA module.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16
+   AND NOT SHAPEWRIGHT_BUILD_CUDA)
+  message(FATAL_ERROR "shapewright needs GCC 16 or Clang, not GCC ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -13,9 +19,6 @@ if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 endif()
 
 set(flags -Wall -Wextra -fno-math-errno -ffunction-sections -fdata-sections)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  list(APPEND flags -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)  # False on "a" + s.
-endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
 if(NOT EMSCRIPTEN)

@@ -1,9 +1,10 @@
 # What the native build needs.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - clangxx=21
-  - lld=21
-  - cmake>=3.25
+  - clangxx=23
+  - lld=22
+  - libstdcxx>=16
+  - cmake>=4.4
   - ninja
   - ccache
   - libhwy=1.4

@@ -2,9 +2,9 @@
 channels: [conda-forge, nodefaults]
 dependencies:
   - emscripten=4.0.9
-  - nodejs>=22
-  - python=3.11
-  - cmake>=3.25
+  - nodejs=26
+  - python=3.15
+  - cmake>=4.4
   - ninja
   - ccache
   # Only their headers are used, which are the same for every target.
