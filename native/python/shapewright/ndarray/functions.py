@@ -139,7 +139,7 @@ class _Capsule:
 
 def from_dlpack(dlpack: Any) -> NDArray:
     """Shares the elements of a DLPack capsule, or of an array such as a PyTorch tensor."""
-    return from_numpy(np.from_dlpack(dlpack if hasattr(dlpack, "__dlpack__") else _Capsule(dlpack)))  # type: ignore[arg-type]
+    return from_numpy(np.from_dlpack(dlpack if hasattr(dlpack, "__dlpack__") else _Capsule(dlpack)))
 
 
 to_dlpack_for_read = NDArray.to_dlpack_for_read
