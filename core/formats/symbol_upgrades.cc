@@ -62,7 +62,7 @@ void UnwrapNegatives(std::string& tuple) {
     const size_t end = std::min(tuple.find_first_not_of(kDigits, at), tuple.size());
     uint32_t number = 0;
     std::from_chars(tuple.data() + at, tuple.data() + end, number);
-    if (number > INT32_MAX && std::string_view("(, ").find(tuple[at - 1]) != std::string::npos) {
+    if (number > INT32_MAX && std::string_view("(, ").contains(tuple[at - 1])) {
       unwrapped.append(tuple, copied, at - copied) += std::to_string(static_cast<int32_t>(number));
       copied = end;
     }

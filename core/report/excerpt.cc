@@ -73,15 +73,13 @@ Span WindowOf(const Source& source, Span line, Span mark) {
 }  // namespace
 
 std::string LabelOf(const Cause& cause) {
-  bool is_evident =
-      cause.node.empty() || cause.message.find("`" + cause.node + "`") != std::string::npos;
+  bool is_evident = cause.node.empty() || cause.message.contains("`" + cause.node + "`");
   if (const auto& source = cause.location.source; source && !is_evident) {
     const std::string_view line =
         source->TextOf(source->LineSpan(source->PositionOf(cause.location.span.begin).line));
     const std::string_view code = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
-    is_evident = code.starts_with(cause.node + " =") ||
-                 line.find("'" + cause.node + "'") != std::string_view::npos ||
-                 line.find('"' + cause.node + '"') != std::string_view::npos;
+    is_evident = code.starts_with(cause.node + " =") || line.contains("'" + cause.node + "'") ||
+                 line.contains('"' + cause.node + '"');
   }
   return is_evident ? cause.message : fmt::format("`{}`: {}", cause.node, cause.message);
 }

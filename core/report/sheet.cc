@@ -18,8 +18,7 @@ std::string FieldCell(const ReceptiveField& field) {
   std::string cell = field.reach == Reach::kEverything ? "all" : "";
   for (const Dim size : field.sizes) {
     const std::string text = Printable(ToString(size));
-    cell += (cell.empty() ? "" : " x ") +
-            (text.find(' ') == std::string::npos ? text : "(" + text + ")");
+    cell += (cell.empty() ? "" : " x ") + (text.contains(' ') ? "(" + text + ")" : text);
   }
   return cell;
 }

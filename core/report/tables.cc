@@ -43,11 +43,10 @@ std::string InMarkdown(std::string_view text) {
   for (size_t i = 0; i < text.size(); ++i) {
     const char before = i > 0 ? text[i - 1] : ' ';
     const char after = i + 1 < text.size() ? text[i + 1] : ' ';
-    const bool is_markup =
-        std::string_view("\\`[]<>|&~$:@#").find(text[i]) != std::string_view::npos ||
-        (text[i] == '*' && (before != ' ' || after != ' ')) ||
-        (text[i] == '_' && !(is_word(before) && is_word(after))) ||
-        (text[i] == '.' && before == 'w');
+    const bool is_markup = std::string_view("\\`[]<>|&~$:@#").contains(text[i]) ||
+                           (text[i] == '*' && (before != ' ' || after != ' ')) ||
+                           (text[i] == '_' && !(is_word(before) && is_word(after))) ||
+                           (text[i] == '.' && before == 'w');
     if (is_markup) escaped += '\\';
     escaped += text[i];
   }

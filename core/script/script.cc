@@ -69,7 +69,7 @@ ScriptResult RunScript(std::shared_ptr<const Source> source, const ScriptOptions
     script::Failure failure = in.Caught();
     result.error = std::move(failure.diagnostic);
     // Where a shape was None, that is the likely cause, and a front end may show only the error.
-    if (!result.warnings.empty() && failure.message.find("NoneType") != std::string::npos) {
+    if (!result.warnings.empty() && failure.message.contains("NoneType")) {
       result.error->message += " (" + result.warnings.back().message + ")";
     }
     result.is_conflict = failure.is_conflict && result.graph;

@@ -212,7 +212,7 @@ TEST(RandomCalls, ExtremeAttributesGiveAnAnswerOrAnError) {
         for (const int64_t size : shape) EXPECT_GE(size, 1);
       }
     } catch (const Error& error) {
-      EXPECT_NE(std::string(error.what()).find("`n"), std::string::npos) << error.what();
+      EXPECT_TRUE(std::string_view(error.what()).contains("`n")) << error.what();
     }
   });
 }

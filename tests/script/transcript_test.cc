@@ -111,7 +111,7 @@ TEST(ScriptTranscripts, EndInAResultOrAPlacedErrorHoweverTheyAreDamaged) {
         ASSERT_NE(result.error->location.source, nullptr) << script;
         EXPECT_EQ(result.error->location.source->name(), "s.py") << script;
         EXPECT_LE(result.error->location.span.end, script.size()) << script;
-        EXPECT_EQ(result.error->message.find('\n'), std::string::npos) << script;
+        EXPECT_FALSE(result.error->message.contains('\n')) << script;
       }
     }
   }

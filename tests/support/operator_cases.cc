@@ -19,7 +19,7 @@ std::string ShapeText(const Inference& inference, ValueId value) {
   for (const Dim dim : *shape) {
     std::string text = ToString(dim);
     std::erase(text, ' ');
-    dims.push_back(text.find('_') == std::string::npos ? text : "?");
+    dims.push_back(text.contains('_') ? "?" : text);
   }
   return fmt::format("({})", fmt::join(dims, ","));
 }
@@ -32,7 +32,7 @@ std::string AnswerText(const Graph& graph, size_t input_count, const Inference& 
   }
   text.pop_back();
   std::vector<std::string> conditions = inference.requirements;
-  std::erase_if(conditions, [](const std::string& c) { return c.find('_') != std::string::npos; });
+  std::erase_if(conditions, [](const std::string& c) { return c.contains('_'); });
   return conditions.empty() ? text : fmt::format("{} if {}", text, fmt::join(conditions, ", "));
 }
 

@@ -49,7 +49,7 @@ std::string FormulaText(const Tracer& tracer, NodeId node, Dim formula,
   return ToString(formula, [&](const Atom* symbol) {
     std::string text = ActualText(tracer, tracer.Actual(node, DimOf(symbol)));
     if (std::ranges::count(less_one, symbol->symbol) > 0) text += " - 1";
-    return text.find(' ') == std::string::npos ? text : "(" + text + ")";
+    return text.contains(' ') ? "(" + text + ")" : text;
   });
 }
 

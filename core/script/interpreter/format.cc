@@ -24,7 +24,7 @@ struct Spec {
   char type = 0;
 };
 
-bool IsOneOf(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool IsOneOf(char c, std::string_view set) { return set.contains(c); }
 
 // Removes and gives the first character if it is one of `set`, and else gives 0.
 char TakeOneOf(std::string_view& text, std::string_view set) {

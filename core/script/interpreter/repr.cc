@@ -10,7 +10,7 @@ namespace shapewright::script {
 namespace {
 
 std::string Quoted(std::string_view text) {
-  const auto has = [&](char c) { return text.find(c) != std::string_view::npos; };
+  const auto has = [&](char c) { return text.contains(c); };
   const char quote = has('\'') && !has('"') ? '"' : '\'';
   std::string quoted(1, quote);
   for (size_t at = 0; at < text.size();) {

@@ -49,7 +49,7 @@ class NamedSize : public Extension {
   std::string Written() const {
     std::string text = ToString(value.numerator);
     if (!value.is_float) return text;
-    return Fill(text.find(' ') == std::string::npos ? "{} / {}" : "({}) / {}",
+    return Fill(text.contains(' ') ? "({}) / {}" : "{} / {}",
                 {text, std::to_string(value.denominator)});
   }
 };

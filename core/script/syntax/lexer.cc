@@ -194,8 +194,7 @@ class Lexer {
   void ReadOperator() {
     const size_t begin = at_;
     const char first = Peek();
-    if (std::string_view("()[]{},:;.=+-*/%@<>&|^~").find(first) == std::string_view::npos &&
-        !Rest().starts_with("!=")) {
+    if (!std::string_view("()[]{},:;.=+-*/%@<>&|^~").contains(first) && !Rest().starts_with("!=")) {
       const char32_t code = ReadCodePoint();
       std::string digits = DigitsInBase(code, 16);
       std::ranges::transform(digits, digits.begin(), ToUpper);

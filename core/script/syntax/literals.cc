@@ -116,8 +116,7 @@ uint32_t Parser::FindFieldPartEnd(Span range, std::string_view stops) const {
       if (c == quote) quote = 0;
     } else if (!is_format && (c == '\'' || c == '"')) {
       quote = c;
-    } else if (depth == 0 && stops.find(c) != std::string_view::npos &&
-               (c != '!' || text_[at + 1] != '=')) {
+    } else if (depth == 0 && stops.contains(c) && (c != '!' || text_[at + 1] != '=')) {
       return at;
     } else if (c == '{' || (!is_format && (c == '(' || c == '['))) {
       ++depth;
