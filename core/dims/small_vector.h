@@ -120,7 +120,7 @@ class SmallVector {
  private:
   T* inline_data() { return reinterpret_cast<T*>(storage_); }
   void Release() {
-    if (capacity_ > kInline) ::operator delete(static_cast<void*>(data_));
+    if (data_ != inline_data()) ::operator delete(static_cast<void*>(data_));
   }
   void Take(SmallVector& other) {
     size_ = other.size_;
@@ -131,7 +131,14 @@ class SmallVector {
       other.capacity_ = kInline;
     } else {
       data_ = inline_data();
+      // A copy of a fixed size is faster. Copying unset bytes is well defined, though GCC warns.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
       std::memcpy(storage_, other.storage_, sizeof(storage_));
+#pragma GCC diagnostic pop
     }
     other.size_ = 0;
   }
