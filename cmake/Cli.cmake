@@ -20,3 +20,4 @@ install(TARGETS shapewright
         RUNTIME DESTINATION bin
         LIBRARY DESTINATION lib/shapewright
         FRAMEWORK DESTINATION lib/shapewright)
+shapewright_confine_rpath(shapewright bin)

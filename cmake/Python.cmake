@@ -29,6 +29,7 @@ add_custom_command(
 add_custom_target(python_package ALL DEPENDS ${staging}/shapewright/_core.pyi)
 
 install(TARGETS _core LIBRARY DESTINATION .)
+shapewright_confine_rpath(_core .)
 install(DIRECTORY ${staging}/shapewright/ DESTINATION .
         FILES_MATCHING PATTERN *.py PATTERN *.pyi PATTERN py.typed PATTERN __pycache__ EXCLUDE)
 

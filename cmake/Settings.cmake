@@ -58,6 +58,16 @@ function(shapewright_precompile target)
        CONTENT "${ARGN}")
 endfunction()
 
+# Once installed in `folder`, `target` looks for libraries only in its INSTALL_RPATH. Conda's
+# compilers and our link options add folders that mean nothing on another machine.
+function(shapewright_confine_rpath target folder)
+  if(NOT APPLE)
+    set(installed "\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${folder}/$<TARGET_FILE_NAME:${target}>")
+    install(CODE "file(RPATH_SET FILE \"${installed}\"
+                       NEW_RPATH \"$<TARGET_PROPERTY:${target},INSTALL_RPATH>\")")
+  endif()
+endfunction()
+
 set(SHAPEWRIGHT_STANDARD_HEADERS
     <algorithm> <array> <charconv> <cmath> <deque> <functional> <map> <memory> <numeric> <optional>
     <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector>)
