@@ -30,7 +30,7 @@ class Cli:
 
     def infer(self, model, *arguments, shapes=None, status=0):
         """The JSON report. `shapes` maps names to sequences of numbers and named sizes."""
-        given = [f"--shape={k}={','.join(map(str, v))}" for k, v in (shapes or {}).items()]
+        given = [f"--shape={k}=({','.join(map(str, v))})" for k, v in (shapes or {}).items()]
         return json.loads(self("infer", model, "--json", *given, *arguments, status=status).stdout)
 
     def run(self, model, folder, inputs, *arguments):

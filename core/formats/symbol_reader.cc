@@ -149,9 +149,10 @@ class SymbolReader {
   }
 
   std::shared_ptr<const Operation> MakeOperator(const SavedNode& node, uint32_t outputs_used) {
-    const Registry::Entry* const entry = mxnet::Operators().Find(node.op);
+    const Registry::Entry* const entry = mxnet::FindOperator(node.op);
     if (entry == nullptr) {
-      return UnknownOperation(node.op, node.attributes, node.inputs.size(), outputs_used);
+      return UnknownOperation(node.op, node.attributes, node.inputs.size(), outputs_used,
+                              mxnet::Operators().WhyLeftOut(node.op));
     }
     // MXNet does not look at the attributes of an operator that has none.
     if (!entry->info.attributes.empty()) WarnOfUndeclared(node, entry->info);

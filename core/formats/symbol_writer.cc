@@ -36,7 +36,7 @@ void SpellOperator(const Node& node, SortedAttributes& attributes) {
   if (operation.rule && operation.rule->has_named_sizes) {
     refuse("has a named size in an attribute, where MXNet needs a number; give the input's sizes");
   }
-  const Registry::Entry* const entry = mxnet::Operators().Find(operation.op);
+  const Registry::Entry* const entry = mxnet::FindOperator(operation.op);
   if (entry == nullptr || entry->info.attributes.empty()) return;
   // MXNet refuses an attribute that the operator lacks, unless it is spelled like this.
   for (const std::string& name : UndeclaredAttributes(entry->info, operation.attributes)) {

@@ -58,12 +58,16 @@ struct Operation {
   std::vector<std::string> output_suffixes;
   int hidden_outputs = 0;            // Further outputs that MXNet counts but never shows.
   std::shared_ptr<const Rule> rule;  // Null for a variable or an unknown operator.
+  std::string_view why_left_out;     // Of an unknown operator that is absent on purpose.
 
   // What a variable says of itself. The caller's word overrides both.
   std::optional<ShapeSpec> declared_shape;
   std::optional<DType> declared_dtype;
 
   bool is_variable() const { return op.empty(); }
+  std::string LeftOutNote() const {
+    return why_left_out.empty() ? "" : ": " + std::string(why_left_out);
+  }
 };
 
 }  // namespace shapewright

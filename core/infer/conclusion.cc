@@ -28,8 +28,9 @@ Diagnostic UnknownOperatorWarning(const Node& node) {
   const std::string* const custom = FindAttribute(node.operation->attributes, "op_type");
   Diagnostic warning =
       DiagnosticAt(node, "unknown-operator",
-                   fmt::format("is a {}{}, which is not known here, so its outputs stay open",
-                               node.operation->op, custom ? fmt::format(" `{}`", *custom) : ""));
+                   fmt::format("is a {}{}, which is not known here, so its outputs stay open{}",
+                               node.operation->op, custom ? fmt::format(" `{}`", *custom) : "",
+                               node.operation->LeftOutNote()));
   warning.severity = Severity::kWarning;
   return warning;
 }

@@ -17,6 +17,8 @@ class TypeRelations : public Ports {
   void AllSame();  // Every input and output.
   // dtype(port) == derive(dtype(from)), applied once the latter is known.
   void Derived(Port port, Port from, DType (*derive)(DType));
+  // The same of two. One that nothing settles takes the other's dtype.
+  void Derived(Port port, Port a, Port b, DType (*combine)(DType, DType));
   // What the port takes if nothing else settles it.
   void Default(Port port, DType dtype);
   void DefaultLike(Port port, Port other);

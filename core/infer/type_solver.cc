@@ -21,11 +21,14 @@ void TypeRelations::AllSame() {
 }
 
 void TypeRelations::Derived(Port port, Port from, DType (*derive)(DType)) {
-  if (const std::optional<DType> known = solver_.TypeOf(from.value)) {
-    solver_.Assign(port, derive(*known));
-  } else {
-    solver_.deferred_.push_back({solver_.node_, port, from.value, derive, DType::kFloat32});
-  }
+  const TypeSolver::Deferred step = {solver_.node_, port, from.value, derive, DType::kFloat32};
+  if (!solver_.TryDeriving(step)) solver_.deferred_.push_back(step);
+}
+
+void TypeRelations::Derived(Port port, Port a, Port b, DType (*combine)(DType, DType)) {
+  const TypeSolver::Deferred step = {solver_.node_,   port,    a.value, nullptr,
+                                     DType::kFloat32, b.value, combine};
+  if (!solver_.TryDeriving(step)) solver_.deferred_.push_back(step);
 }
 
 void TypeRelations::Default(Port port, DType dtype) {
@@ -63,15 +66,29 @@ TypeSolver::TypeSolver(const Graph& graph, std::span<const TypePremise> premises
   for (const ValueId value : opaque) dtypes_[RootOf(value)].reset();
 }
 
+bool TypeSolver::TryDeriving(const Deferred& step) {
+  if (step.derive == nullptr && step.combine == nullptr) return false;
+  const std::optional<DType> first = TypeOf(*step.from);
+  const std::optional<DType> second = step.combine ? TypeOf(step.other) : first;
+  if (!first || !second) return false;
+  node_ = step.node;
+  Assign(step.port, step.combine ? step.combine(*first, *second) : step.derive(*first));
+  return true;
+}
+
 void TypeSolver::SettleDeferred() {
-  std::erase_if(deferred_, [&](const Deferred& step) {
-    const std::optional<DType> known = step.derive ? TypeOf(*step.from) : std::nullopt;
-    node_ = step.node;
-    if (known) Assign(step.port, step.derive(*known));
-    return known.has_value();
-  });
+  std::erase_if(deferred_, [&](const Deferred& step) { return TryDeriving(step); });
   for (const Deferred& step : deferred_) {
     node_ = step.node;
+    if (step.combine) {
+      const DType dtype =
+          TypeOf(*step.from).or_else([&] { return TypeOf(step.other); }).value_or(step.fallback);
+      for (const ValueId value : {*step.from, step.other}) {
+        if (!TypeOf(value)) Assign({value, 0}, dtype);
+      }
+      TryDeriving(step);
+      continue;
+    }
     if (step.derive == nullptr && TypeOf(step.port.value)) continue;
     DType dtype = step.fallback;
     if (step.from) {

@@ -32,11 +32,16 @@ class TypeSolver {
     std::optional<ValueId> from;
     DType (*derive)(DType);
     DType fallback;
+    // In place of `derive`: `port` takes `combine(from, other)`.
+    ValueId other = 0;
+    DType (*combine)(DType, DType) = nullptr;
   };
 
   ValueId RootOf(ValueId value);
   void Assign(Port port, DType dtype);
   void Unite(Port a, Port b);
+  // False while it has to wait.
+  bool TryDeriving(const Deferred& step);
   void SettleDeferred();
   // The dtypes of `values` are at odds.
   void Fail(std::string_view message, std::initializer_list<ValueId> values);

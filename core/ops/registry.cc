@@ -43,6 +43,17 @@ void Registry::Add(std::unique_ptr<DeclaredRule> prototype) {
   for (const std::string_view alias : entry.info.aliases) claim(alias);
 }
 
+void Registry::AddAlias(std::string_view alias, std::string_view name) {
+  Entry* const entry = by_name_.at(name);
+  entry->info.aliases.push_back(alias);
+  by_name_.emplace(alias, entry);
+}
+
+std::string_view Registry::WhyLeftOut(std::string_view name) const {
+  const auto found = left_out_.find(name);
+  return found == left_out_.end() ? "" : found->second;
+}
+
 const Registry::Entry* Registry::Find(std::string_view name) const {
   const auto found = by_name_.find(name);
   return found == by_name_.end() ? nullptr : found->second;
@@ -91,8 +102,10 @@ std::vector<std::string> UndeclaredAttributes(const OperatorInfo& info,
 }
 
 std::shared_ptr<const Operation> UnknownOperation(std::string op, Attributes attributes,
-                                                  size_t input_count, size_t output_count) {
+                                                  size_t input_count, size_t output_count,
+                                                  std::string_view why_left_out) {
   auto operation = std::make_shared<Operation>();
+  operation->why_left_out = why_left_out;
   operation->op = std::move(op);
   operation->attributes = std::move(attributes);
   for (size_t i = 0; i < input_count; ++i) operation->inputs.push_back({"arg" + std::to_string(i)});

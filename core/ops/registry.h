@@ -35,16 +35,21 @@ class Registry {
   };
 
   void Add(std::unique_ptr<DeclaredRule> prototype);
+  void AddAlias(std::string_view alias, std::string_view name);
+  void LeaveOut(std::string_view name, std::string_view reason) { left_out_[name] = reason; }
 
   const std::deque<Entry>& entries() const { return entries_; }
   // By name or alias; null where there is none.
   const Entry* Find(std::string_view name) const;
+  // Empty unless the dialect has this operator and it is not here on purpose.
+  std::string_view WhyLeftOut(std::string_view name) const;
   // "; did you mean `Convolution`?", or "".
   std::string Suggest(std::string_view name) const;
 
  private:
   std::deque<Entry> entries_;
-  std::unordered_map<std::string_view, const Entry*> by_name_;
+  std::unordered_map<std::string_view, Entry*> by_name_;
+  std::unordered_map<std::string_view, std::string_view> left_out_;
 };
 
 // Parses `attributes` for the operator, passing over those that it does not declare. A variadic
@@ -59,7 +64,8 @@ std::vector<std::string> UndeclaredAttributes(const OperatorInfo& info,
 
 // An operator that no registry knows. Its outputs stay open, and inference warns of it.
 std::shared_ptr<const Operation> UnknownOperation(std::string op, Attributes attributes,
-                                                  size_t input_count, size_t output_count);
+                                                  size_t input_count, size_t output_count,
+                                                  std::string_view why_left_out = {});
 
 // An Error from `Instantiate`, with the node's name and place put in.
 Error AtNode(const Error& error, std::string_view node, Location location = {});

@@ -262,6 +262,11 @@ class Layout {
          PlaceResult(Need::Dense(rank())));
   }
 
+  void Add(const prim::Scatter& scatter) {
+    const Operand data = DenseInput(0);
+    Emit(scatter, {data, InputView(1), InputView(2)}, PlaceResult(Need::Dense(rank())));
+  }
+
   void Add(const prim::MatMul& matmul) {
     std::vector<Operand> inputs = {InputView(0), InputView(1)};
     for (Operand& matrices : inputs) {
@@ -303,6 +308,7 @@ class Layout {
   void Add(const prim::Recurrence&) { AddDense(); }
   void Add(const prim::Suppress&) { AddDense(); }
   void Add(const prim::PoolRegions&) { AddDense(); }
+  void Add(const prim::Routine&) { AddDense(); }
   void Add(const prim::Random&) { AddDense(); }
   void Add(const prim::Categorical&) { AddDense(); }
 

@@ -16,8 +16,8 @@ namespace {
 void LowerNode(const Node& node, const Rule* rule, const Lowerings& lowerings, Lowering& lowering) {
   const auto lower = lowerings.find(node.operation->op);
   if (lower == lowerings.end() || rule == nullptr) {
-    throw Error("cannot-run",
-                fmt::format("uses the operator {}, which cannot be run", node.operation->op));
+    throw Error("cannot-run", fmt::format("uses the operator {}, which cannot be run{}",
+                                          node.operation->op, node.operation->LeftOutNote()));
   }
   try {
     lower->second(*rule, lowering);

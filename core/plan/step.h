@@ -33,6 +33,7 @@ struct Operand {
 // Reduce, CumulativeSum, Softmax, Normalize, ArgSort, Resize
 //               Dense (outer, n, inner), with `axis` 1.
 // Gather        Inputs have the output's rank and any strides; indices have the output's shape.
+// Scatter       The data is dense; indices and updates have any strides.
 // MatMul        Inputs have the output's leading dims and any strides. The output and the residual
 //               are dense, but that their rows may be further apart than they are long.
 // Convolution, Pool

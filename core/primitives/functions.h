@@ -135,8 +135,12 @@ struct RecurrentResult {
   Value sequence;  // (steps, batch, width)
   RecurrentState last;
 };
-// `sequence` is (steps, batch, features).
-RecurrentResult Recur(const RecurrentLayer& layer, Value sequence, const RecurrentState& first);
+// `sequence` is (steps, batch, features). With `lengths` (batch,), a sample ends at its length, and
+// the steps after that give zeros.
+RecurrentResult Recur(const RecurrentLayer& layer, Value sequence, const RecurrentState& first,
+                      Value lengths = {});
+// Reverses (steps, batch, ...) along the steps: each sample up to its length, if there are any.
+Value ReverseSteps(Value sequence, Value lengths = {});
 
 // ---- Random draws, one for each element of the operand and in its dtype. Builder has the rest.
 

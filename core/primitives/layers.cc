@@ -64,6 +64,10 @@ Values RecurrenceInputs(const RecurrentLayer& layer, Value gates, const Recurren
   return inputs;
 }
 
+Value StepsOf(Value sequence) {
+  return AlongAxis(sequence.builder().Iota(sequence.dim(0), DType::kInt64), 0, sequence.rank());
+}
+
 }  // namespace
 
 Value MatMul(Value a, Value b) {
@@ -99,11 +103,21 @@ Value Pool(PoolOp op, Value data, const Window& window, const Dims& counts) {
   return data.builder().Add(prim::Pool{window, op}, {data}, shape, data.dtype());
 }
 
-RecurrentResult Recur(const RecurrentLayer& layer, Value sequence, const RecurrentState& first) {
+Value ReverseSteps(Value sequence, Value lengths) {
+  if (!lengths) return Reverse(sequence, 0);
+  const Value steps = StepsOf(sequence);
+  const Value ends = AlongAxis(Cast(lengths, DType::kInt64), 1, sequence.rank());
+  const Value source = Where(Apply(ScalarOp::kLess, steps, ends), ends - 1 - steps, steps);
+  return TakeAlong(sequence, source, 0, IndexMode::kClip);
+}
+
+RecurrentResult Recur(const RecurrentLayer& layer, Value sequence, const RecurrentState& first,
+                      Value lengths) {
   CheckOperands(sequence.rank() == 3, "a sequence of shape (steps, batch, features)");
   const Dim steps = sequence.dim(0);
   const Dim batch = sequence.dim(1);
-  if (layer.backward) sequence = Reverse(sequence, 0);
+  if (lengths) lengths = Minimum(Cast(lengths, DType::kInt64), steps);
+  if (layer.backward) sequence = ReverseSteps(sequence, lengths);
   // The input's share of the gates does not depend on the state, so one product covers all steps.
   const Value rows = Reshape(sequence, {steps * batch, sequence.dim(2)});
   const Value sums = MatMul(rows, Transpose(layer.input_weight)) + layer.input_bias;
@@ -113,12 +127,19 @@ RecurrentResult Recur(const RecurrentLayer& layer, Value sequence, const Recurre
   const Dim cell_width = layer.cell == Cell::kLstm ? inputs[4].dim(1) : 0;
   const Value states = sequence.builder().Add(prim::Recurrence{layer.cell}, inputs,
                                               {steps, batch, width + cell_width}, sequence.dtype());
-  const Value hidden = Slice(states, 2, 0, width);
-  RecurrentResult result = {layer.backward ? Reverse(hidden, 0) : hidden, first};
+  const Value ends = lengths ? AlongAxis(lengths, 1, 3) : Value();
+  Value hidden = Slice(states, 2, 0, width);
+  if (ends) hidden = Where(Apply(ScalarOp::kLess, StepsOf(states), ends), hidden, 0);
+  RecurrentResult result = {layer.backward ? ReverseSteps(hidden, lengths) : hidden, first};
   if (steps == 0) return result;
-  const Value last = Reshape(Slice(states, 0, steps - 1, 1), {batch, width + cell_width});
-  result.last.hidden = Slice(last, 1, 0, width);
-  if (layer.cell == Cell::kLstm) result.last.cell = Slice(last, 1, width, cell_width);
+  const Value last =
+      ends ? TakeAlong(states, ends - 1, 0, IndexMode::kClip) : Slice(states, 0, steps - 1, 1);
+  const auto settle = [&](Value& state, Dim begin) {
+    const Value reached = Reshape(Slice(last, 2, begin, state.dim(1)), state.shape());
+    state = ends ? Where(ExpandDims(Maximum(lengths, 0), 1), reached, state) : reached;
+  };
+  settle(result.last.hidden, 0);
+  if (layer.cell == Cell::kLstm) settle(result.last.cell, width);
   return result;
 }
 

@@ -25,6 +25,33 @@ enum class RegionOp : uint8_t {
   kInterpolate,  // The mean at evenly spaced points. One that is over a pixel outside gives 0.
 };
 enum class IndexMode : uint8_t { kClip, kWrap };
+enum class ScatterOp : uint8_t { kReplace, kAdd };
+
+// With the matrices that one item gives, and the parts of its result.
+enum class RoutineOp : uint8_t {
+  // a (n, n), b (n, k): x (n, k) with a x = b, and n pivots whose product is the determinant.
+  kSolve,
+  // a (n, n), of which the lower triangle is read: the lower l with a = l l'. NaN where none is.
+  kCholesky,
+  // a (m, n) with m <= n: q (m, n) with orthonormal rows, and the lower l (m, m) with a = l q.
+  kLq,
+  // a (m, n): w (m, n) with orthogonal rows, longest first, and the orthogonal g with g a = w.
+  kOrthogonalize,
+  // a (n, n): eigenvectors as rows, and their eigenvalues in ascending order.
+  kSymmetricEigen,
+  // a (n, n): the real parts of eigenvectors, as rows whose greatest element is 1, and eigenvalues.
+  kEigen,
+  // Logarithms of chances (steps, classes), and a row of the number of steps that count, the blank,
+  // the number of labels and the labels: the loss.
+  kCtcLoss,
+  // Pairs of vertices (count, 2), and the most to take (1, 1): each vertex's partner, or -1. A pair
+  // is taken in its turn unless it starts with -1 or has a vertex that is taken.
+  kMatch,
+  // For each mark a base rate, a branching ratio, a decay and a memory (marks, 4); and a row of the
+  // number of events and the end time, then each event's lag and mark (1 + events, 2): the
+  // log-likelihood, and the memories at the end.
+  kHawkes,
+};
 
 // Where position i of m results falls among n inputs.
 enum class ResizeMode : uint8_t {

@@ -6,11 +6,11 @@ namespace shapewright {
 
 std::string_view NameOf(const Primitive& primitive) {
   static constexpr auto kNames = std::to_array<std::string_view>(
-      {"variable",       "literal",     "sizes",     "reshape",    "broadcast", "transpose",
-       "slice",          "concat",      "copy",      "map",        "iota",      "reduce",
-       "cumulative_sum", "softmax",     "normalize", "argsort",    "resize",    "gather",
-       "matmul",         "convolution", "pool",      "recurrence", "suppress",  "pool_regions",
-       "random",         "categorical"});
+      {"variable",       "literal", "sizes",       "reshape",    "broadcast",  "transpose",
+       "slice",          "concat",  "copy",        "map",        "iota",       "reduce",
+       "cumulative_sum", "softmax", "normalize",   "argsort",    "resize",     "gather",
+       "scatter",        "matmul",  "convolution", "pool",       "recurrence", "suppress",
+       "pool_regions",   "routine", "random",      "categorical"});
   static_assert(kNames.size() == std::variant_size_v<Primitive>);
   return kNames[primitive.index()];
 }

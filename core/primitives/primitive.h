@@ -133,6 +133,11 @@ struct Gather {
   int axis = 0;
   IndexMode mode = IndexMode::kClip;
 };
+// Of data (outer, n, inner), and int64 indices and updates (outer, count, inner): the data with the
+// updates made in their order. A negative index counts from the end; one out of range is dropped.
+struct Scatter {
+  ScatterOp op = ScatterOp::kReplace;
+};
 // (..., rows, depth) by (..., depth, columns). Both have the result's rank, and the leading axes
 // broadcast.
 struct MatMul {
@@ -174,6 +179,11 @@ struct PoolRegions {
   RegionOp op = RegionOp::kMax;
   int64_t samples = 0;  // Points along each side to interpolate at; with 0, its length rounded up.
 };
+// What has to be done step by step, in float64. One or two inputs (items, rows, columns) give a
+// result (items, numbers), which holds the parts that RoutineOp lists, end to end.
+struct Routine {
+  RoutineOp op = RoutineOp::kSolve;
+};
 // `stream` sets the draws of one primitive apart from the others'.
 struct Random {
   Distribution distribution = Distribution::kUniform;
@@ -190,9 +200,9 @@ using Primitive =
     std::variant<prim::Variable, prim::Literal, prim::Sizes, prim::Reshape, prim::Broadcast,
                  prim::Transpose, prim::Slice, prim::Concat, prim::Copy, prim::Map, prim::Iota,
                  prim::Reduce, prim::CumulativeSum, prim::Softmax, prim::Normalize, prim::ArgSort,
-                 prim::Resize, prim::Gather, prim::MatMul, prim::Convolution, prim::Pool,
-                 prim::Recurrence, prim::Suppress, prim::PoolRegions, prim::Random,
-                 prim::Categorical>;
+                 prim::Resize, prim::Gather, prim::Scatter, prim::MatMul, prim::Convolution,
+                 prim::Pool, prim::Recurrence, prim::Suppress, prim::PoolRegions, prim::Routine,
+                 prim::Random, prim::Categorical>;
 
 // Such as "convolution".
 std::string_view NameOf(const Primitive& primitive);

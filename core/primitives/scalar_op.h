@@ -56,6 +56,11 @@ enum class ScalarOp : uint8_t {
   kMinimum,
   kHypot,
   kAtan2,
+  kCopySign,
+  kBitAnd,  // These four are of integers, and give 0 for floats.
+  kBitOr,
+  kBitXor,
+  kGcd,
   kLeaky,  // a > 0 ? a : a * b
   kEqual,
   kNotEqual,

@@ -54,7 +54,8 @@ struct FieldAdder {
                   kIsAmong<Kind, prim::Variable, prim::Literal, prim::Sizes, prim::Transpose,
                            prim::Slice, prim::Concat>) {
       // These have no fields, or are never steps.
-    } else if constexpr (kIsAmong<Kind, Categorical, CumulativeSum, MatMul, Recurrence>) {
+    } else if constexpr (kIsAmong<Kind, Categorical, CumulativeSum, MatMul, Recurrence,
+                                  prim::Scatter, prim::Routine>) {
       const auto& [only] = primitive;
       AddAll(only);
     } else {

@@ -190,8 +190,12 @@ Symbol Scope::Variable(std::string name, const VariableOptions& options) {
 }
 
 Symbol Scope::Apply(Call call) {
-  const Registry::Entry* const entry = mxnet::Operators().Find(call.op);
-  if (entry == nullptr && call.op != "Custom") {
+  const bool is_custom = call.op == "Custom";
+  const Registry::Entry* const entry = is_custom ? nullptr : mxnet::FindOperator(call.op);
+  if (entry == nullptr && !is_custom) {
+    if (const std::string_view why = mxnet::Operators().WhyLeftOut(call.op); !why.empty()) {
+      throw Error("left-out", fmt::format("`{}` is not here: {}", call.op, why), PlaceOf(*state_));
+    }
     throw Error("unknown-operator",
                 fmt::format("there is no operator called `{}`{}", call.op,
                             mxnet::Operators().Suggest(call.op)),

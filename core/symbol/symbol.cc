@@ -47,7 +47,7 @@ Attributes WithPlainKeys(const Attributes& stored) {
 
 void WarnOfIgnoredAttributes(const Node& node, std::vector<Diagnostic>& warnings) {
   const Operation& operation = *node.operation;
-  const OperatorInfo& info = mxnet::Operators().Find(operation.op)->info;
+  const OperatorInfo& info = mxnet::FindOperator(operation.op)->info;
   for (const std::string& name : UndeclaredAttributes(info, operation.attributes)) {
     warnings.push_back(
         DiagnosticAt(node, "ignored-attribute",
@@ -170,8 +170,7 @@ void Symbol::SetAttr(std::string_view key, std::string value) {
     if (old.is_variable()) {
       changed = mxnet::VariableOperation(std::move(attributes), node->shape_mode);
     } else if (old.rule) {
-      changed =
-          Instantiate(*mxnet::Operators().Find(old.op), std::move(attributes), old.inputs.size());
+      changed = Instantiate(*mxnet::FindOperator(old.op), std::move(attributes), old.inputs.size());
     } else {
       changed = UnknownOperation(old.op, std::move(attributes), old.inputs.size(),
                                  old.output_suffixes.size());

@@ -48,6 +48,8 @@ Ways WaysOf(const prim::Pool& pool, const Step& step, const Target& target);
 Ways WaysOf(const prim::Recurrence& recurrence, const Step& step, const Target& target);
 Ways WaysOf(const prim::Suppress& suppress, const Step& step, const Target& target);
 Ways WaysOf(const prim::PoolRegions& pool, const Step& step, const Target& target);
+Ways WaysOf(const prim::Scatter& scatter, const Step& step, const Target& target);
+Ways WaysOf(const prim::Routine& routine, const Step& step, const Target& target);
 Ways WaysOf(const prim::Iota&, const Step& step, const Target& target);
 Ways WaysOf(const prim::Random& random, const Step& step, const Target& target);
 Ways WaysOf(const prim::Categorical& categorical, const Step& step, const Target& target);

@@ -61,6 +61,11 @@ size_t ScratchBytes(const prim::Recurrence& recurrence, const Step& step);
 void Run(const prim::Suppress& suppress, const Call& call);
 void Run(const prim::PoolRegions& pool, const Call& call);
 
+// sequential.cc
+void Run(const prim::Scatter& scatter, const Call& call);
+void Run(const prim::Routine& routine, const Call& call);
+size_t ScratchBytes(const prim::Routine& routine, const Step& step);
+
 // random.cc
 void Run(const prim::Random& random, const Call& call);
 void Run(const prim::Categorical& categorical, const Call& call);

@@ -27,12 +27,6 @@ SHAPEWRIGHT_HOST_DEVICE bool Suppresses(const T* a, const T* b, T threshold, T m
   return both / (area(a) + area(b) - both) > threshold;
 }
 
-// Truncated, within [0, most]. A NaN gives 0.
-template <class T>
-SHAPEWRIGHT_HOST_DEVICE int64_t Within(T x, int64_t most) {
-  return x > 0 ? (x < static_cast<T>(most) ? static_cast<int64_t>(x) : most) : 0;
-}
-
 // The points along one side of a region that count.
 template <class T>
 struct RegionSide {

@@ -90,6 +90,12 @@ SHAPEWRIGHT_HOST_DEVICE T Minimum(T a, T b) {
   return a < b || IsNan(a) ? a : b;
 }
 
+// Truncated, within [0, most]. A NaN gives 0.
+template <class T>
+SHAPEWRIGHT_HOST_DEVICE int64_t Within(T x, int64_t most) {
+  return x > 0 ? (x < static_cast<T>(most) ? static_cast<int64_t>(x) : most) : 0;
+}
+
 template <class T>
 SHAPEWRIGHT_HOST_DEVICE T Leaky(T x, T slope) {
   return x > 0 ? x : Multiply(x, slope);
@@ -135,6 +141,23 @@ SHAPEWRIGHT_HOST_DEVICE T Round(ScalarOp op, T x) {
         return x - std::floor(x) <= std::ceil(x) - x ? std::floor(x) : std::ceil(x);
     }
   }
+}
+
+// The operations that have a meaning only for integers.
+template <class T>
+SHAPEWRIGHT_HOST_DEVICE T OfIntegers(ScalarOp op, T a, T b) {
+  if constexpr (std::is_integral_v<T>) {
+    if (op == ScalarOp::kBitAnd) return a & b;
+    if (op == ScalarOp::kBitOr) return a | b;
+    if (op == ScalarOp::kBitXor) return a ^ b;
+    while (b != 0) {
+      const T remainder = Mod(a, b);
+      a = b;
+      b = remainder;
+    }
+    return IsNegative(a) ? Negate(a) : a;
+  }
+  return 0;
 }
 
 // The operations that have no integer meaning.
@@ -193,6 +216,8 @@ SHAPEWRIGHT_HOST_DEVICE T Transcend(ScalarOp op, T a, T b) {
       return std::tgamma(a);
     case ScalarOp::kLogGamma:
       return std::lgamma(a);
+    case ScalarOp::kCopySign:
+      return std::copysign(a, b);
     case ScalarOp::kHypot:
       return std::hypot(a, b);
     default:
@@ -233,6 +258,11 @@ SHAPEWRIGHT_HOST_DEVICE T Evaluate(ScalarOp op, T a, T b = 0, T c = 0) {
       return Maximum(a, b);
     case ScalarOp::kMinimum:
       return Minimum(a, b);
+    case ScalarOp::kBitAnd:
+    case ScalarOp::kBitOr:
+    case ScalarOp::kBitXor:
+    case ScalarOp::kGcd:
+      return OfIntegers(op, a, b);
     case ScalarOp::kLeaky:
       return Leaky(a, b);
     case ScalarOp::kEqual:

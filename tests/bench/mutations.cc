@@ -169,7 +169,7 @@ void Try(const Model& model, const std::string& folder, unsigned seed, bool verb
     const Node& node = sound.node(mutation.node);
     Attributes attributes = node.operation->attributes;
     SetAttribute(attributes, mutation.attribute, mutation.broken);
-    graph.SetOperation(mutation.node, Instantiate(*mxnet::Operators().Find(node.operation->op),
+    graph.SetOperation(mutation.node, Instantiate(*mxnet::FindOperator(node.operation->op),
                                                   attributes, node.inputs.size()));
     const auto diagnose = [&] { return Diagnose(graph, given, mxnet::OperatorRemedies()); };
     if (const Inference inference = diagnose(); !inference.errors.empty()) {

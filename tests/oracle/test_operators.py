@@ -12,8 +12,9 @@ from pathlib import Path
 import mxnet as mx
 import numpy as np
 import pytest
+from calls import CALLS, TRAITS, Draw
+from mxnet._ctypes.symbol import _symbol_creator
 from mxnet.base import _LIB, MXNetError
-from operator_calls import CALLS, Draw
 
 # Without this, MXNet's RNN fails while MKL-DNN is off.
 os.environ["MXNET_USE_MKLDNN_RNN"] = "0"
@@ -36,16 +37,22 @@ def read_table():
 OPERATORS = read_table()
 
 
-def mxnet_declaration(name):
-    """The registered name, and the type of each argument, such as "int, optional, default='1'"."""
-    handle, count = ctypes.c_void_p(), ctypes.c_uint()
+def handle_of(name):
+    handle = ctypes.c_void_p()
     assert _LIB.NNGetOpHandle(name.encode(), ctypes.byref(handle)) == 0, f"MXNet has no {name}"
+    return handle
+
+
+def mxnet_declaration(name):
+    """The registered name; each argument's type, such as "int, optional, default='1'"; and the
+    attribute that counts the inputs."""
+    handle, count = handle_of(name), ctypes.c_uint()
     registered, doc, variadic, result = (ctypes.c_char_p() for _ in range(4))
     names, types, docs = (ctypes.POINTER(ctypes.c_char_p)() for _ in range(3))
     answers = (registered, doc, count, names, types, docs, variadic, result)
     _LIB.MXSymbolGetAtomicSymbolInfo(handle, *map(ctypes.byref, answers))
     arguments = {names[i].decode(): types[i].decode() for i in range(count.value)}
-    return registered.value.decode(), arguments
+    return registered.value.decode(), arguments, (variadic.value or b"").decode()
 
 
 def value_of(text):
@@ -54,13 +61,11 @@ def value_of(text):
     return [np.float32(word) if re.match(r"-?\d", word) else word for word in words]
 
 
-# What MXNet says of these is not what it parses.
-MISDECLARED = {"_linspace", "smooth_l1"}
 # It leaves the auxiliary states out of this one's arguments.
 HIDDEN_INPUTS = {"BatchNorm_v1": ["moving_mean", "moving_var"]}
 
 
-@pytest.mark.parametrize("op", sorted(OPERATORS.keys() - MISDECLARED))
+@pytest.mark.parametrize("op", [op for op in CALLS if not TRAITS[op].misdeclared])
 def test_declaration_matches(op):
     ours = OPERATORS[op]
     assert {mxnet_declaration(name)[0] for name in ours["names"]} == {op}
@@ -84,20 +89,20 @@ def test_every_operator_is_called():
     assert CALLS.keys() == OPERATORS.keys()
 
 
-def function_for(module, op):
-    """In `mx.sym` or `mx.nd`."""
-    if op == "_np_cumsum":
-        return module.cumsum
-    if like := re.fullmatch(r"_random_(.*_like)", op):
-        return getattr(module.random, like[1])
-    if prefixed := re.fullmatch(r"_(contrib|image|linalg)_(.*)", op):
-        return getattr(getattr(module, prefixed[1]), prefixed[2])
-    return getattr(module._internal if op.startswith("_") else module.op, op)
-
-
 def mxnet_symbol(op, call):
+    """Made below MXNet's Python functions, some of which change their arguments."""
+    names, values = list(call.attributes), list(call.attributes.values())
     variables = [mx.sym.var(f"i{i}") for i in range(len(call.inputs))]
-    return function_for(mx.sym, op)(*variables, name="n", **call.attributes)
+    count = mxnet_declaration(op)[2]
+    if count and count not in names:
+        names, values = [*names, count], [*values, len(variables)]
+    return _symbol_creator(handle_of(op).value, variables, {}, names, values, "n", False, False)
+
+
+def is_known(shape):
+    if mx.is_np_shape():
+        return shape is not None and -1 not in shape
+    return shape and min(shape) > 0
 
 
 def mxnet_tensors(symbol, arrays):
@@ -108,7 +113,7 @@ def mxnet_tensors(symbol, arrays):
         dtypes = internals.infer_type(**{k: v.dtype for k, v in arrays.items()})[1]
     except MXNetError:
         return None
-    if not all(shape and min(shape) > 0 for shape in shapes):
+    if dtypes is None or not all(map(is_known, shapes)):
         return None
     rows = zip(internals.list_outputs(), shapes, dtypes, strict=True)
     return {name: (list(shape), np.dtype(dtype).name) for name, shape, dtype in rows}
@@ -139,9 +144,11 @@ class Trial:
         """With every dim named, the formulas and the requirements give the same answer."""
         shapes = {k: [f"{k.upper()}D{i}" for i in range(v.ndim)] for k, v in self.arrays.items()}
         sizes = {n: v for k in shapes for n, v in zip(shapes[k], self.arrays[k].shape, strict=True)}
+        if 0 in sizes.values():
+            return  # A named size is at least 1.
         report = self.infer(shapes)
         if report and not report["complete"]:
-            assert self.op in NO_FORMULA, self.label
+            assert TRAITS[self.op].no_formula, self.label
             return
         holds = report is not None and all(eval(rule, {}, sizes) for rule in report["requires"])
         assert holds == (tensors is not None), (self.label, report and report["requires"])
@@ -169,7 +176,7 @@ class Trial:
         ours = self.cli.run(self.model, self.folder, arrays, *self.dtypes)
         for name in self.symbol.list_outputs():
             assert (list(ours[name].shape), ours[name].dtype.name) == tensors[name], self.label
-        if self.op.startswith(("_random", "_sample", "_shuffle")) or self.op in MXNET_CANNOT_RUN:
+        if not TRAITS[self.op].same_values:
             return
         bound = {name: mx.nd.array(array, dtype=array.dtype) for name, array in arrays.items()}
         outputs = self.symbol.bind(mx.cpu(), bound, aux_states=bound, grad_req="null").forward()
@@ -178,15 +185,12 @@ class Trial:
             np.testing.assert_allclose(ours[name], expected, 1e-4, 1e-4, err_msg=self.label)
 
 
-# MXNet's inference lets these through with sizes that it then fails to run, or runs wrongly.
-STRICTER = {"Reshape", "stack", "Crop", "UpSampling", "SpatialTransformer", "Correlation", "where"}
-STRICTER |= {"LeakyReLU", "_contrib_MultiBoxTarget", "_contrib_MultiBoxDetection"}
-STRICTER |= {"_contrib_box_encode", "_contrib_box_decode"}
-STRICTER |= {"_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution"}
-# The rank of the output depends on the sizes.
-NO_FORMULA = {"squeeze", "gather_nd", "scatter_nd"}
-# One needs a sparse weight, and the other MKL-DNN.
-MXNET_CANNOT_RUN = {"_contrib_SparseEmbedding", "_contrib_BatchNormWithReLU"}
+@pytest.fixture(autouse=True)
+def shape_mode(request):
+    """The forms that `mx.np` calls work only where () is a scalar and 0 an empty axis."""
+    op = request.node.callspec.params["op"] if hasattr(request.node, "callspec") else ""
+    with mx.np_shape(op.startswith("_np")):
+        yield
 
 
 def draws(op):
@@ -198,7 +202,7 @@ def test_random_calls_match(cli, tmp_path, op):
     for draw in draws(op):
         trial = Trial(cli, tmp_path, op, CALLS[op](draw))
         tensors = trial.tensors()
-        if tensors is not None or op not in STRICTER:
+        if tensors is not None or not TRAITS[op].stricter:
             assert tensors == mxnet_tensors(trial.symbol, trial.arrays), trial.label
         trial.check_named_sizes(tensors)
         if tensors and trial.arrays:
@@ -215,10 +219,12 @@ def test_refuses_the_sizes_that_mxnet_refuses(cli, tmp_path, op):
             return
         index = draw.int(0, len(call.inputs) - 1)
         shape = list(call.inputs[index].shape)
+        if not shape:
+            continue
         shape[draw.axis(call.inputs[index])] = draw.int(1, 7)
         call.inputs[index] = np.zeros(shape, call.inputs[index].dtype)
         trial = Trial(cli, tmp_path, op, call)
         tensors = trial.tensors()
-        if tensors is not None or op not in STRICTER:
+        if tensors is not None or not TRAITS[op].stricter:
             assert tensors == mxnet_tensors(trial.symbol, trial.arrays), trial.label
         trial.check_named_sizes(tensors)

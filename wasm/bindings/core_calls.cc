@@ -2,16 +2,10 @@
 #include "core/formats/file_kind.h"
 #include "core/formats/json_writer.h"
 #include "core/infer/valid_sizes.h"
+#include "wasm/bindings/extras.h"
 #include "wasm/bindings/held_model.h"
 
 namespace shapewright::wasm {
-namespace {
-
-[[noreturn]] void AskForExtras(const std::string& what) {
-  throw Error("no-extras", what + " needs the part that loadExtras() fetches");
-}
-
-}  // namespace
 
 SHAPEWRIGHT_CALL(AskForExtras) { AskForExtras(TakeText()); }
 

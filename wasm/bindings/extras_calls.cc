@@ -1,10 +1,17 @@
-// The calls that read files and that explain.
+// The calls that read files and that explain, and the uncommon operators.
 #include "core/formats/symbol_json.h"
 #include "core/model/largest_batch.h"
+#include "core/ops/mxnet/dialect.h"
 #include "core/report/story.h"
+#include "wasm/bindings/extras.h"
 #include "wasm/bindings/held_model.h"
 
 namespace shapewright::wasm {
+
+SHAPEWRIGHT_CALL(LinkOperators) {
+  all_operators = mxnet::AllOperators;
+  return 0;
+}
 
 SHAPEWRIGHT_CALL(Open) { return OpenWith(Model::Open); }
 

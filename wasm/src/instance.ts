@@ -62,6 +62,7 @@ export class Instance {
         this.#exports = exports;
         (exports._initialize as () => void)();
       }
+      if (part === 'extras') this.call('LinkOperators');
       if (part === 'executor') this.call('LetScriptsRun');
       this.#loaded.add(part);
     } catch (error) {

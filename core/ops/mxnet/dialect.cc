@@ -1,76 +1,80 @@
 #include "core/ops/mxnet/dialect.h"
 
-#include "core/ops/family_parts.h"
+#include "core/ops/family_list.h"
+#include "core/ops/mxnet/other_names.h"
+
+namespace shapewright {
+
+namespace mxnet {
+struct CommonFamilies;
+struct NumpyLayoutFamilies;
+struct NumpyMathsFamilies;
+struct RareFamilies;
+struct SpecialFamilies;
+}  // namespace mxnet
+
+extern template struct FamilyGroup<mxnet::CommonFamilies>;
+extern template struct FamilyGroup<mxnet::NumpyLayoutFamilies>;
+extern template struct FamilyGroup<mxnet::NumpyMathsFamilies>;
+extern template struct FamilyGroup<mxnet::RareFamilies>;
+extern template struct FamilyGroup<mxnet::SpecialFamilies>;
+
+}  // namespace shapewright
 
 namespace shapewright::mxnet {
-
-struct Activations;
-struct Attentions;
-struct BinaryMaps;
-struct Boxes;
-struct Convolutions;
-struct Creations;
-struct Dense;
-struct Draws;
-struct Indexings;
-struct Joins;
-struct Losses;
-struct Normalizations;
-struct Orderings;
-struct Permutations;
-struct Pixels;
-struct Poolings;
-struct Recurrences;
-struct Reductions;
-struct Regions;
-struct Repetitions;
-struct Reshapes;
-struct Resizings;
-struct Sequences;
-struct Slicings;
-struct Softmaxes;
-struct UnaryMaps;
-struct Warpings;
-
 namespace {
 
-template <class... Lists>
-struct FamilyList {
-  static Registry Rules() {
-    Registry registry;
-    (Family<Lists>::AddRules(registry), ...);
-    return registry;
-  }
-  static Lowerings AllLowerings() {
-    Lowerings lowerings;
-    (Family<Lists>::AddLowerings(lowerings), ...);
-    return lowerings;
-  }
-  static std::vector<OperatorInfo> Docs() {
-    std::vector<OperatorInfo> docs;
-    (Family<Lists>::AddDocs(docs), ...);
-    return docs;
-  }
-};
-
-using Families =
-    FamilyList<Activations, Attentions, BinaryMaps, Boxes, Convolutions, Creations, Dense, Draws,
-               Indexings, Joins, Losses, Normalizations, Orderings, Permutations, Pixels, Poolings,
-               Recurrences, Reductions, Regions, Repetitions, Reshapes, Resizings, Sequences,
-               Slicings, Softmaxes, UnaryMaps, Warpings>;
+void ForEachList(auto visit) {
+  visit(FamilyGroup<CommonFamilies>());
+  visit(FamilyGroup<SpecialFamilies>());
+  visit(FamilyGroup<RareFamilies>());
+  visit(FamilyGroup<NumpyMathsFamilies>());
+  visit(FamilyGroup<NumpyLayoutFamilies>());
+}
 
 }  // namespace
 
-const Registry& Operators() {
-  static const Registry registry = Families::Rules();
-  return registry;
+const Registry& CommonOperators() {
+  static const Registry operators = [] {
+    Registry registry;
+    FamilyGroup<CommonFamilies>::AddRules(registry);
+    return registry;
+  }();
+  return operators;
+}
+
+const Registry& AllOperators() {
+  static const Registry operators = [] {
+    Registry registry;
+    ForEachList([&]<class List>(List) { List::AddRules(registry); });
+    for (const auto& [alias, name] : NumpyAliases()) registry.AddAlias(alias, name);
+    for (const LeftOut& kind : LeftOutOperators()) {
+      for (const std::string_view name : kind.names) registry.LeaveOut(name, kind.reason);
+    }
+    return registry;
+  }();
+  return operators;
+}
+
+const Registry::Entry* FindOperator(std::string_view name) {
+  const Registry::Entry* const common = CommonOperators().Find(name);
+  return common != nullptr ? common : Operators().Find(name);
 }
 
 const Lowerings& OperatorLowerings() {
-  static const Lowerings lowerings = Families::AllLowerings();
-  return lowerings;
+  static const Lowerings all = [] {
+    Lowerings lowerings;
+    ForEachList([&]<class List>(List) { List::AddLowerings(lowerings); });
+    return lowerings;
+  }();
+  return all;
 }
 
-std::vector<OperatorInfo> OperatorDocs() { return Families::Docs(); }
+std::vector<OperatorInfo> OperatorDocs() {
+  std::vector<OperatorInfo> docs;
+  ForEachList([&]<class List>(List) { List::AddDocs(docs); });
+  for (OperatorInfo& op : docs) op.aliases = AllOperators().Find(op.name)->info.aliases;
+  return docs;
+}
 
 }  // namespace shapewright::mxnet

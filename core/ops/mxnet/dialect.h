@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "core/graph/graph.h"
@@ -9,8 +10,14 @@
 
 namespace shapewright::mxnet {
 
-// MXNet's operators. Each of the three is linked only into programs that call it.
+// By name or alias; null where there is none. It asks Operators() only for an uncommon one.
+const Registry::Entry* FindOperator(std::string_view name);
+// AllOperators(), or an Error while a program that loads in parts does not have them yet.
 const Registry& Operators();
+
+// Each of these is linked only into programs that call it.
+const Registry& CommonOperators();
+const Registry& AllOperators();
 const Lowerings& OperatorLowerings();
 std::vector<OperatorInfo> OperatorDocs();
 

@@ -114,9 +114,8 @@ struct Rnn {
   }
 
   std::vector<Value> Lower(Lowering& b) const {
-    if (use_sequence_length || clip_min || clip_max) {
-      throw Error("cannot-run", "RNN does not run with sequence lengths or a clipped cell state");
-    }
+    if (clip_min || clip_max) throw Error("cannot-run", "does not run with a clipped cell state");
+    const Value lengths = use_sequence_length ? b.Input("sequence_length") : Value();
     Value x = b.Input("data");
     ParameterReader weights(b.Input("parameters"), 0);
     ParameterReader biases(b.Input("parameters"), WeightCount(x.dim(2)));
@@ -129,7 +128,7 @@ struct Rnn {
         RecurrentLayer layer = ReadLayer(weights, biases, x.dim(2));
         layer.backward = direction == 1;
         const RecurrentResult result =
-            Recur(layer, x, FirstState(b, depth * Directions() + direction));
+            Recur(layer, x, FirstState(b, depth * Directions() + direction), lengths);
         sequences.push_back(result.sequence);
         hidden_states.push_back(result.last.hidden);
         if (IsLstm()) cell_states.push_back(result.last.cell);

@@ -53,7 +53,7 @@ const Ints* SizesOf(const std::vector<Knob>& knobs, std::string_view attribute) 
 class KnobList {
  public:
   explicit KnobList(const Operation& operation)
-      : operation_(operation), info_(Operators().Find(operation.op)->info) {}
+      : operation_(operation), info_(FindOperator(operation.op)->info) {}
 
   std::vector<Knob> Take(int rank) {
     const std::optional<Ints> kernel = Numbers("kernel");
@@ -267,7 +267,7 @@ class MxnetRemedies final : public Remedies {
     Attributes attributes = operation.attributes;
     if (attribute != kOperator) SetAttribute(attributes, attribute, value);
     const Registry::Entry* const entry =
-        Operators().Find(attribute == kOperator ? value : operation.op);
+        FindOperator(attribute == kOperator ? value : operation.op);
     try {
       auto edited = Instantiate(*entry, std::move(attributes), operation.inputs.size());
       const bool has_same_ports =

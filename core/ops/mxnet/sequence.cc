@@ -89,11 +89,7 @@ struct SequenceReverse : Sequenced {
   void Relate(Relations& r) const { RelateLengths(r, KeepShape(r)); }
 
   Value Lower(Lowering& b) const {
-    if (!use_sequence_length) return Reverse(b.Input(), axis);
-    const Value steps = Steps(b);
-    const Value lengths = Lengths(b);
-    const Value source = Where(Apply(ScalarOp::kLess, steps, lengths), lengths - 1 - steps, steps);
-    return TakeAlong(b.Input(), source, axis, IndexMode::kClip);
+    return ReverseSteps(b.Input(), use_sequence_length ? b.Input(1) : Value());
   }
 };
 

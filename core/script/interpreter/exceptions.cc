@@ -15,6 +15,10 @@ constexpr uint64_t kStepsPerUnwoundCall = 2000;
 constexpr size_t kMaxMessageLength = 500;
 
 Failure FailureFrom(const Error& error, bool is_conflict) {
+  // A part of the program that is not loaded yet is no business of the script's.
+  if (error.diagnostic().code == "no-extras") {
+    return {.message = error.diagnostic().message, .code = "no-extras"};
+  }
   return {.type = "MXNetError",
           .message = error.diagnostic().message,
           .diagnostic = error.diagnostic(),

@@ -77,6 +77,9 @@ Value Interpreter::MemberOf(Module& module, const Value& name) {
     return member;
   }
   if (std::exchange(module.has_run, true)) {
+    if (const auto find_rare = module.definition->find_rare) {
+      if (Value member = find_rare(*this, module.name, name.text())) return member;
+    }
     const Value* const finder = module.Find(*this, Name("__getattr__"));
     const Value found = finder != nullptr && *finder ? Call(Value(*finder), Values{name}) : Value();
     return found.is_given() ? found : Value();

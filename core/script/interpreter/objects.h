@@ -77,8 +77,8 @@ struct Instance : Dict {
 };
 
 // A member is looked for among the globals, the natives, what `find` gives and the submodules. Only
-// then is the source run, so that a script pays for no more of a library than it uses. Last comes
-// its `__getattr__`, which gives None for a name that it lacks.
+// then is the source run, so that a script pays for no more of a library than it uses. Last come
+// `find_rare` and its `__getattr__`, which gives None for a name that it lacks.
 struct ModuleDefinition {
   std::string_view names;  // "mxnet.symbol mxnet.sym": the first, then its aliases.
   Natives natives{};
@@ -86,6 +86,7 @@ struct ModuleDefinition {
   Value (*find)(Interpreter& in, std::string_view module, std::string_view name) = nullptr;
   // Adds the names that `find` knows, for suggestions.
   void (*list)(std::string_view module, std::vector<std::string_view>& names) = nullptr;
+  Value (*find_rare)(Interpreter& in, std::string_view module, std::string_view name) = nullptr;
 };
 
 // Its entries are its globals, and none is ever erased.

@@ -151,7 +151,12 @@ constexpr Native kVisualization[] = {
 
 ModuleDefinition WithOperators(std::string_view names, Natives natives = {},
                                std::string_view source = {}) {
-  return {names, natives, source, FindOperatorInModule, ListOperatorsInModule};
+  return {names,
+          natives,
+          source,
+          FindOperatorInModule,
+          ListOperatorsInModule,
+          FindRareOperatorInModule};
 }
 
 Library MakeLibrary() {

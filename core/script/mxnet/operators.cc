@@ -185,17 +185,25 @@ constexpr Native kFunctions[] = {
     {"_aside", "function", Aside},
 };
 
-}  // namespace
-
-Value FindOperator(Interpreter& in, std::string_view prefix, std::string_view name) {
+Value FindIn(const Registry& registry, In& in, std::string_view prefix, std::string_view name) {
   auto& known = Session::Of(in).operators;
   const std::string key = Fill("{} {}", {prefix, name});
   if (const auto found = known.find(key); found != known.end()) return found->second;
   std::string op = std::string(prefix).append(name);
-  const Registry::Entry* const entry = mxnet::Operators().Find(op);
-  if (entry == nullptr && op != "Custom") return {};
+  const Registry::Entry* const entry = registry.Find(op);
+  if (entry == nullptr && op != "Custom" && registry.WhyLeftOut(op).empty()) return {};
   return known[key] = NewExtension<Operator>(in.heap, std::move(op), std::string(name),
                                              entry != nullptr ? &entry->info : nullptr);
+}
+
+}  // namespace
+
+Value FindOperator(Interpreter& in, std::string_view prefix, std::string_view name) {
+  return FindIn(mxnet::CommonOperators(), in, prefix, name);
+}
+
+Value FindRareOperatorInModule(Interpreter& in, std::string_view module, std::string_view name) {
+  return FindIn(mxnet::Operators(), in, PrefixOf(module), name);
 }
 
 Value FindOperatorInModule(Interpreter& in, std::string_view module, std::string_view name) {

@@ -62,9 +62,11 @@ class NodeMaking {
   size_t nodes_before_;
 };
 
-// operators.cc. `prefix` and `name` make up a registered name; unset where there is no such one.
+// operators.cc. `prefix` and `name` make up a common operator's name; unset where there is no such
+// one.
 Value FindOperator(Interpreter& in, std::string_view prefix, std::string_view name);
 Value FindOperatorInModule(Interpreter& in, std::string_view module, std::string_view name);
+Value FindRareOperatorInModule(Interpreter& in, std::string_view module, std::string_view name);
 void ListOperatorsInModule(std::string_view module, std::vector<std::string_view>& names);
 Natives SymbolFunctions();
 

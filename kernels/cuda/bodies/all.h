@@ -10,6 +10,7 @@
 #include "kernels/cuda/bodies/lines.h"
 #include "kernels/cuda/bodies/pools.h"
 #include "kernels/cuda/bodies/products.h"
+#include "kernels/cuda/bodies/sequential.h"
 #include "kernels/cuda/bodies/tiles.h"
 #include "kernels/cuda/bodies/winograd.h"
 
@@ -31,8 +32,9 @@ template <class... First, class... Second>
 BodyList<First..., Second...> operator+(BodyList<First...>, BodyList<Second...>);
 
 template <class T>
-using OfWidenedType = BodyList<ReduceLines<T>, FindExtremes<T>, ScanLines<T>, ResizeLines<T>,
-                               MakeSortKeys<T>, Convolve<T>, PoolWindows<T, 1, 0>, Multiply<T, T>>;
+using OfWidenedType =
+    BodyList<ReduceLines<T>, FindExtremes<T>, ScanLines<T>, ResizeLines<T>, MakeSortKeys<T>,
+             Convolve<T>, PoolWindows<T, 1, 0>, Multiply<T, T>, ScatterLines<T>>;
 
 template <class T>
 using OfFloatType =
@@ -68,6 +70,6 @@ using AllBodies =
              OfElementSize<uint32_t>() + OfElementSize<uint64_t>() + OfTileSize<2>() +
              OfTileSize<4>() + OfEach(TileShapes()) +
              BodyList<ScanLines<float, double>, MakeLineKeys, WritePositions, Count, SetSeed,
-                      DrawBits, DrawClasses>());
+                      DrawBits, DrawClasses, RunRoutine>());
 
 }  // namespace shapewright::cuda

@@ -48,7 +48,7 @@ const Symbol* SymbolIn(nb::handle value) {
 class Operator {
  public:
   Operator(std::string op, std::string stem) : op_(std::move(op)), stem_(std::move(stem)) {
-    const Registry::Entry* const entry = mxnet::Operators().Find(op_);
+    const Registry::Entry* const entry = mxnet::FindOperator(op_);
     is_variadic_ = entry == nullptr || entry->info.variadic;
     if (is_variadic_) return;
     parameters_ = entry->info.inputs;
@@ -129,7 +129,8 @@ void BindRegistry(nb::module_& module) {
       .def_ro("attributes", &OperatorInfo::attributes);
   module.def("operator_docs", mxnet::OperatorDocs);
   module.def("has_operator", [](std::string_view name) {
-    return name == "Custom" || mxnet::Operators().Find(name) != nullptr;
+    return name == "Custom" || mxnet::FindOperator(name) != nullptr ||
+           !mxnet::Operators().WhyLeftOut(name).empty();
   });
   module.def("suggest_operator",
              [](std::string_view name) { return mxnet::Operators().Suggest(name); });
