@@ -23,6 +23,8 @@ struct CudaOptions {
   // After this many forwards at the same shapes, the next one first does what Executor::Tune does.
   // 0 leaves that to the caller.
   uint64_t tunes_after = 20;
+  // Whether a forward is one CUDA graph. Capturing that pays only where the shapes recur.
+  bool captures = true;
 };
 
 // Loads the CUDA module. Throws Error, which says what is missing, where that cannot be done or

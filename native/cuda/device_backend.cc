@@ -15,7 +15,8 @@ DeviceBackend::DeviceBackend(std::shared_ptr<Device> device, const CudaOptions& 
     : seed_(device->Allocate(sizeof(Seed))),
       target_{std::move(device), options.precision, static_cast<Seed*>(seed_.get())},
       tuner_(target_),
-      tunes_after_(options.tunes_after) {
+      tunes_after_(options.tunes_after),
+      captures_(options.captures) {
   QueueSeed({});
 }
 

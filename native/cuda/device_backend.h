@@ -28,6 +28,7 @@ class DeviceBackend final : public Backend {
   const Target& target() const { return target_; }
   Device& device() const { return *target_.device; }
   Tuner& tuner() { return tuner_; }
+  bool captures() const { return captures_; }
   uint64_t tunes_after() const { return tunes_after_; }
 
  private:
@@ -35,6 +36,7 @@ class DeviceBackend final : public Backend {
   Target target_;
   Tuner tuner_;
   uint64_t tunes_after_;
+  bool captures_;
 };
 
 }  // namespace shapewright::cuda

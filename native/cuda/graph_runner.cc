@@ -63,7 +63,8 @@ void GraphRunner::PlaceBuffers() {
 }
 
 void GraphRunner::Record() {
-  if (recording_ && recorded_version_ == binding_.version()) return;
+  if (recorded_version_ == binding_.version()) return;
+  recorded_version_.reset();
   recording_ = nullptr;
   scratch_ = nullptr;
   std::array<size_t, kStreams> needed{};
@@ -74,13 +75,19 @@ void GraphRunner::Record() {
   scratch_ = device().Allocate(std::accumulate(needed.begin(), needed.end(), size_t{0}));
   std::byte* next = BytesOf(scratch_);
   for (int s = 0; s < kStreams; ++s) stream_scratch_[s] = std::exchange(next, next + needed[s]);
-  recording_ = device().Record(turns_, [this](size_t step) { Queue(step); });
+  if (backend_.captures())
+    recording_ = device().Record(turns_, [this](size_t step) { Queue(step); });
   recorded_version_ = binding_.version();
 }
 
 void GraphRunner::Queue(size_t step) {
   binding_.RunStep(step, {buffers_, buffers_, arguments_, stream_scratch_[turns_[step].stream]},
                    {});
+}
+
+void GraphRunner::QueueFrom(size_t first_step) {
+  if (first_step == 0 && recording_) return recording_->Replay();
+  for (size_t step = first_step; step < turns_.size(); ++step) Queue(step);
 }
 
 void GraphRunner::QueueSeed() {
@@ -118,11 +125,7 @@ void GraphRunner::RunStep(size_t step) {
 void GraphRunner::Finish(size_t first_step) {
   Record();
   QueueSeed();
-  if (first_step == 0) {
-    recording_->Replay();
-  } else {
-    for (size_t step = first_step; step < turns_.size(); ++step) Queue(step);
-  }
+  QueueFrom(first_step);
   for (const Transfer& output : outputs_)
     device().Copy(output.pinned, output.on_device, output.bytes);
   device().Wait();
@@ -132,7 +135,7 @@ void GraphRunner::Finish(size_t first_step) {
 void GraphRunner::Launch() {
   BeginForward();
   QueueSeed();
-  recording_->Replay();
+  QueueFrom(0);
   ++random.round;
 }
 

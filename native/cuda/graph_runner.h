@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -42,6 +43,7 @@ class GraphRunner final : public Runner {
   // Follows the binding's kernels, which another executor may have had prepared again.
   void Record();
   void Queue(size_t step);
+  void QueueFrom(size_t first_step);
   void QueueSeed();
 
   DeviceBackend& backend_;
@@ -58,7 +60,7 @@ class GraphRunner final : public Runner {
   std::array<std::byte*, kStreams> stream_scratch_{};
   std::vector<const void*> arguments_;
   std::unique_ptr<Recording> recording_;
-  uint64_t recorded_version_ = 0;
+  std::optional<uint64_t> recorded_version_;
 };
 
 }  // namespace shapewright::cuda

@@ -13,6 +13,7 @@ import mxnet as mx
 import numpy as np
 import pytest
 from calls import CALLS, TRAITS, Draw
+from mxnet._ctypes.ndarray import _imperative_invoke
 from mxnet._ctypes.symbol import _symbol_creator
 from mxnet.base import _LIB, MXNetError
 
@@ -78,8 +79,8 @@ def test_declaration_matches(op):
     attributes = [name for name in arguments if name not in [*inputs, "num_args"]]
     assert [re.search(r"\w+", attribute)[0] for attribute in ours["attrs"]] == attributes
     for attribute in ours["attrs"]:
-        name, _, default = attribute.partition("=")
-        if default:
+        name, equals, default = attribute.partition("=")
+        if equals:
             assert value_of(default) == value_of(arguments[name].split("default=")[1]), name
         elif not name.startswith("["):
             assert arguments[name].endswith("required"), name
@@ -113,10 +114,26 @@ def mxnet_tensors(symbol, arrays):
         dtypes = internals.infer_type(**{k: v.dtype for k, v in arrays.items()})[1]
     except MXNetError:
         return None
+    # Some rules, such as hstack's, scribble on the shapes that they are given.
+    found = zip(internals.list_outputs(), shapes, strict=True)
+    shapes = [arrays[name].shape if name in arrays else shape for name, shape in found]
     if dtypes is None or not all(map(is_known, shapes)):
         return None
     rows = zip(internals.list_outputs(), shapes, dtypes, strict=True)
     return {name: (list(shape), np.dtype(dtype).name) for name, shape, dtype in rows}
+
+
+def mxnet_outputs(symbol, arrays):
+    bound = {name: mx.nd.array(array, dtype=array.dtype) for name, array in arrays.items()}
+    outputs = symbol.bind(mx.cpu(), bound, aux_states=bound, grad_req="null").forward()
+    return [output.asnumpy() for output in outputs]
+
+
+def mxnet_eager_outputs(op, call):
+    """MXNet can run `_npi_delete` only this way."""
+    arrays = [mx.nd.array(array, dtype=array.dtype) for array in call.inputs]
+    names, values = list(call.attributes), list(call.attributes.values())
+    return _imperative_invoke(handle_of(op).value, arrays, names, values, None, False, True)
 
 
 class Trial:
@@ -178,10 +195,8 @@ class Trial:
             assert (list(ours[name].shape), ours[name].dtype.name) == tensors[name], self.label
         if not TRAITS[self.op].same_values:
             return
-        bound = {name: mx.nd.array(array, dtype=array.dtype) for name, array in arrays.items()}
-        outputs = self.symbol.bind(mx.cpu(), bound, aux_states=bound, grad_req="null").forward()
-        for name, theirs in zip(self.symbol.list_outputs(), outputs, strict=True):
-            expected = theirs.asnumpy()
+        outputs = mxnet_outputs(self.symbol, arrays)
+        for name, expected in zip(self.symbol.list_outputs(), outputs, strict=True):
             np.testing.assert_allclose(ours[name], expected, 1e-4, 1e-4, err_msg=self.label)
 
 
@@ -193,11 +208,14 @@ def shape_mode(request):
         yield
 
 
+SIZED_BY_SHAPES = [op for op in CALLS if not TRAITS[op].sized_by_values]
+
+
 def draws(op):
     return (Draw([zlib.crc32(op.encode()), trial]) for trial in range(TRIALS))
 
 
-@pytest.mark.parametrize("op", CALLS)
+@pytest.mark.parametrize("op", SIZED_BY_SHAPES)
 def test_random_calls_match(cli, tmp_path, op):
     for draw in draws(op):
         trial = Trial(cli, tmp_path, op, CALLS[op](draw))
@@ -211,7 +229,7 @@ def test_random_calls_match(cli, tmp_path, op):
             trial.check_values(tensors, draw)
 
 
-@pytest.mark.parametrize("op", CALLS)
+@pytest.mark.parametrize("op", SIZED_BY_SHAPES)
 def test_refuses_the_sizes_that_mxnet_refuses(cli, tmp_path, op):
     for draw in draws(op):
         call = CALLS[op](draw)
@@ -228,3 +246,20 @@ def test_refuses_the_sizes_that_mxnet_refuses(cli, tmp_path, op):
         if tensors is not None or not TRAITS[op].stricter:
             assert tensors == mxnet_tensors(trial.symbol, trial.arrays), trial.label
         trial.check_named_sizes(tensors)
+
+
+@pytest.mark.parametrize("op", [op for op in CALLS if op not in SIZED_BY_SHAPES])
+def test_leaves_open_only_what_values_decide(cli, tmp_path, op):
+    for draw in draws(op):
+        call = CALLS[op](draw)
+        trial = Trial(cli, tmp_path, op, call)
+        tensors, shapes = trial.tensors(), {k: v.shape for k, v in trial.arrays.items()}
+        outputs = mxnet_eager_outputs(op, call)
+        for name, output in zip(trial.symbol.list_outputs(), outputs, strict=True):
+            pairs = zip(tensors[name][0], output.shape, strict=True)
+            wrong = [dim for dim, true in pairs if dim != true]
+            assert len(wrong) <= 1, trial.label
+            assert all(isinstance(dim, str) for dim in wrong), trial.label
+            assert tensors[name][1] == np.dtype(output.dtype).name, trial.label
+            shapes[name] = output.shape
+        assert trial.infer(shapes), trial.label

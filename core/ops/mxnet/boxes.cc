@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/anchors.h"
 #include "core/ops/shared/axes.h"
 #include "core/primitives/boxes.h"
 
@@ -35,14 +35,6 @@ Corners Moved(const Corners& anchors, const Corners& offsets) {
 
 // The most that `topk` keeps of `count`.
 Dim Kept(Dim count, int64_t topk) { return topk > 0 ? Min(count, topk) : count; }
-
-// States that `anchors` is (1, count, 4), and that `scores` is (batch, classes, count). Gives the
-// batch and the count.
-std::pair<Dim, Dim> RelateAnchors(Relations& r, Port anchors, Port scores) {
-  const Dims shape = r.Ranked(scores, 3);
-  r.Equal(anchors, {1, shape[2], 4});
-  return {shape[0], shape[2]};
-}
 
 struct MultiBoxPrior {
   Floats sizes = {1};
@@ -90,37 +82,6 @@ struct MultiBoxPrior {
                         Vector(b, widths, dtype) * height / width, Vector(b, heights, dtype))
             .Rows();
     return clip ? Clip(rows, 0, 1) : rows;
-  }
-};
-
-struct MultiBoxTarget {
-  double overlap_threshold = 0.5;
-  double ignore_label = -1;
-  double negative_mining_ratio = -1;
-  double negative_mining_thresh = 0.5;
-  int64_t minimum_negative_samples = 0;
-  Floats variances = {0.1, 0.1, 0.2, 0.2};
-
-  void Declare(auto& s) {
-    s.Op("_contrib_MultiBoxTarget", "The offsets and the class that each anchor should predict.");
-    s.Attr("overlap_threshold", overlap_threshold, "The overlap above which an anchor matches.");
-    s.Attr("ignore_label", ignore_label, "The class of anchors that do not count.");
-    s.Attr("negative_mining_ratio", negative_mining_ratio, "Negatives per positive; all if -1.");
-    s.Attr("negative_mining_thresh", negative_mining_thresh, "A negative overlaps less than this.");
-    s.Attr("minimum_negative_samples", minimum_negative_samples, "The fewest negatives.");
-    s.Attr("variances", variances, "Divide the four offsets.");
-    s.Input("anchor").Input("label").Input("cls_pred");
-    s.Outputs({"loc_target", "loc_mask", "cls_target"});
-  }
-
-  static void Relate(Relations& r) {
-    const auto [batch, anchors] = RelateAnchors(r, r.Input(0), r.Input(2));
-    const Dims label = r.Ranked(r.Input(1), 3);
-    r.Equal(batch, label[0], {"gets {0} samples, but labels for {1}"});
-    r.AtLeast(label[2], 5, {"needs at least {1} numbers in each label, but gets {0}"});
-    r.Equal(r.Output(0), {batch, 4 * anchors});
-    r.Equal(r.Output(1), r.Output(0));
-    r.Equal(r.Output(2), {batch, anchors});
   }
 };
 
@@ -290,9 +251,7 @@ struct BoxIou {
   Value Lower(Lowering& b) const {
     const Corners x = CornersOf(Reshape(b.Input(0), {kRest, 1, 4}), 0, format);
     const Corners y = CornersOf(Reshape(b.Input(1), {kRest, 4}), 0, format);
-    const Value both = Relu(Minimum(x.right, y.right) - Maximum(x.left, y.left)) *
-                       Relu(Minimum(x.bottom, y.bottom) - Maximum(x.top, y.top));
-    return Where(both, both / (x.width() * x.height() + y.width() * y.height() - both), 0);
+    return Overlap(x, y);
   }
 };
 
@@ -345,45 +304,18 @@ struct BoxEncode {
   }
 
   static std::vector<Value> Lower(Lowering& b) {
-    const Corners from = Corners::Of(b.Input(2));
-    const Corners to = Corners::Of(TakeRows(b.Input(3), b.Input(1)));
     const Value offsets =
-        Columns({(to.x() - from.x()) / from.width(), (to.y() - from.y()) / from.height(),
-                 Log(to.width() / from.width()), Log(to.height() / from.height())});
+        OffsetsBetween(Corners::Of(b.Input(2)), Corners::Of(TakeRows(b.Input(3), b.Input(1))));
     const Value mask =
         BroadcastTo(ExpandDims(Apply(kGreater, b.Input(0), 0.5), -1), offsets.shape());
     return {Where(mask, (offsets - b.Input(4)) / b.Input(5), 0), mask};
   }
 };
 
-struct BipartiteMatching {
-  bool is_ascend = false;
-  double threshold = 0;
-  int64_t topk = -1;
-
-  void Declare(auto& s) {
-    s.Op("_contrib_bipartite_matching",
-         "Greedily pairs rows with columns; -1 where there is none.");
-    s.Attr("is_ascend", is_ascend, "Lower scores are better.");
-    s.Attr("threshold", threshold, "Worse scores are never paired.").Required();
-    s.Attr("topk", topk, "The most pairs; no limit if -1.");
-    s.Input("data").NumberedOutputs(2);
-  }
-
-  static void Relate(Relations& r) {
-    r.SameRank(r.Output(0), r.Output(1));
-    const std::optional<Dims> data = ShapeRankedLike(r, r.Input(), r.Output(), 1);
-    if (!data) return;
-    NeedAxes(r, *data, 2);
-    r.Equal(r.Output(0), Without(*data, data->size() - 1));
-    r.Equal(r.Output(1), Without(*data, data->size() - 2));
-  }
-};
-
 }  // namespace
 
-struct Boxes : OperatorList<MultiBoxPrior, MultiBoxTarget, MultiBoxDetection, BoxNms, BoxIou,
-                            BoxDecode, BoxEncode, BipartiteMatching> {};
+struct Boxes
+    : OperatorList<MultiBoxPrior, MultiBoxDetection, BoxNms, BoxIou, BoxDecode, BoxEncode> {};
 
 }  // namespace shapewright::mxnet
 

@@ -160,40 +160,10 @@ struct SoftmaxCrossEntropy {
   }
 };
 
-struct CtcLoss {
-  enum class Blank : uint8_t { kFirst, kLast };
-
-  bool use_data_lengths = false;
-  bool use_label_lengths = false;
-  Blank blank_label = Blank::kFirst;
-
-  void Declare(auto& s) {
-    s.Op("CTCLoss", "The connectionist temporal classification loss of each sample.")
-        .Alias({"ctc_loss", "_contrib_CTCLoss", "_contrib_ctc_loss"});
-    s.Attr("use_data_lengths", use_data_lengths, "Take each sample's steps from data_lengths.");
-    s.Attr("use_label_lengths", use_label_lengths, "Take its label count from label_lengths.");
-    s.Choice("blank_label", blank_label, {"first", "last"}, "Which class is the blank.");
-    s.Input("data").Input("label");
-    s.Input("data_lengths").If(use_data_lengths).Input("label_lengths").If(use_label_lengths);
-    s.NumberedOutputs(1, 1);
-  }
-
-  static void Relate(Relations& r) {
-    const Dims data = r.Ranked(r.Input(), 3);
-    const Dims label = r.Ranked(r.Input(1), 2);
-    r.Equal(data[1], label[0], {"gets {0} samples on axis 1 of its data, but labels for {1}"});
-    r.AtLeast(data[0], label[1], {"has {0} steps, too few for {1} labels"});
-    for (int i = 2; i < r.input_count(); ++i) r.Equal(r.Input(i), {data[1]});
-    r.Equal(r.Output(), {data[1]});
-  }
-
-  static void RelateTypes(TypeRelations& t) { t.Same(t.Output(), t.Input()); }
-};
-
 }  // namespace
 
 struct Losses : OperatorList<RegressionOutput, SvmOutput, MakeLoss, LossMarker, GradientMultiplier,
-                             SmoothL1, SoftmaxCrossEntropy, CtcLoss> {};
+                             SmoothL1, SoftmaxCrossEntropy> {};
 
 }  // namespace shapewright::mxnet
 

@@ -4,11 +4,18 @@ namespace shapewright::mxnet {
 
 struct Attentions;
 struct Boxes;
+struct Equations;
+struct Factorizations;
+struct Likelihoods;
+struct Matchings;
 struct Pixels;
 struct Regions;
+struct Selections;
+struct Triangles;
 struct Warpings;
 
-struct SpecialFamilies : FamilyList<Attentions, Boxes, Pixels, Regions, Warpings> {};
+struct SpecialFamilies : FamilyList<Attentions, Boxes, Equations, Factorizations, Likelihoods,
+                                    Matchings, Pixels, Regions, Selections, Triangles, Warpings> {};
 
 }  // namespace shapewright::mxnet
 

@@ -174,6 +174,7 @@ void BindRunning(nb::module_& module) {
   module.def("open_gpu", [](int index, Precision precision, bool tunes) {
     CudaOptions options = {.device = index, .precision = precision};
     if (!tunes) options.tunes_after = 0;
+    options.captures = tunes;
     return Forever(MakeCudaBackend(options), std::make_shared<std::recursive_mutex>());
   });
   module.def("count_gpus", CountGpus);

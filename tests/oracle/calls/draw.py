@@ -75,6 +75,7 @@ class Traits:
     stricter: bool = False  # MXNet's inference lets sizes through that it cannot run rightly.
     no_formula: bool = False  # The rank of the output depends on the sizes.
     same_values: bool = True  # Not if it is random, or MXNet cannot run it.
+    sized_by_values: bool = False  # MXNet knows its shapes only once it has run.
     misdeclared: bool = False  # What MXNet says of its arguments is not what it parses.
 
 

@@ -64,8 +64,13 @@ def _(d):
 
 @calls("CTCLoss")
 def _(d):
-    batch = d.int(1, 3)
-    return Call([d.real(d.int(3, 6), batch, 5), d.whole(batch, d.int(1, 4), low=1, high=4)])
+    steps, batch, length, blank = d.int(4, 7), d.int(1, 3), d.int(1, 4), d.pick("first", "last")
+    counts = d.whole(batch, low=1, high=length)
+    labels = d.whole(batch, length, low=1, high=3) * (np.arange(length) < counts[:, None])
+    inputs = [d.real(steps, batch, 4), labels - (blank == "last")]
+    uses = {"use_data_lengths": d.flag(), "use_label_lengths": d.flag()}
+    inputs += [d.whole(batch, low=length, high=steps)] * uses["use_data_lengths"]
+    return Call(inputs + [counts] * uses["use_label_lengths"], uses | {"blank_label": blank})
 
 
 def window(d, axes):

@@ -152,8 +152,14 @@ def _(d):
 
 @calls("_contrib_MultiBoxTarget", stricter=True)
 def _(d):
-    batch, anchors = d.shape(2, 2)
-    return Call([d.real(1, anchors, 4), d.real(batch, 2, 5), d.real(batch, 3, anchors)])
+    batch, anchors, most = d.int(1, 3), d.int(20, 40), d.int(1, 4)
+    labels = np.concatenate([d.whole(batch, most, 1, low=0), d.boxes(batch, most)], -1)
+    labels[np.arange(most) >= d.whole(batch, 1, low=0, high=most)] = -1
+    # MXNet fails where it finds fewer negatives than it wants.
+    mining = {"negative_mining_ratio": 1.5, "negative_mining_thresh": 0.6, "overlap_threshold": 0.6}
+    attributes = d.pick(mining, d.some(overlap_threshold=d.pick(0, 0.3)))
+    attributes |= d.some(ignore_label=-3, variances=(0.5, 1, 2, 3), minimum_negative_samples=2)
+    return Call([d.boxes(1, anchors), labels, d.real(batch, 3, anchors)], attributes)
 
 
 @calls("_contrib_MultiBoxDetection", stricter=True)
@@ -209,4 +215,4 @@ def _(d):
 
 @calls("_contrib_bipartite_matching")
 def _(d):
-    return Call([d.any(2)], {"threshold": 0.5})
+    return Call([d.any(2)], {"threshold": 0.5} | d.some(is_ascend=d.flag(), topk=d.int(-1, 2)))
