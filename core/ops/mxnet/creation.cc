@@ -1,3 +1,5 @@
+#include "core/ops/mxnet/creation.h"
+
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -12,31 +14,27 @@
 namespace shapewright::mxnet {
 namespace {
 
-struct Typed {
-  DType dtype = DType::kFloat32;
-
-  void DeclareType(auto& s) {
-    s.Ignore({"ctx"});
-    s.Attr("dtype", dtype, "The output's dtype.");
-  }
-  void RelateTypes(TypeRelations& t) const { t.Is(t.Output(), dtype); }
-};
-
 struct Filled : Typed {
-  enum class Kind : uint8_t { kZeros, kOnes, kFull };
+  enum class Kind : uint8_t { kZeros, kOnes, kFull, kNumpyZeros, kNumpyOnes };
 
   Kind kind = Kind::kZeros;
   Number value{};
   std::optional<Dims> shape = Dims();
 
   static std::vector<Filled> Variants() {
-    return {{}, {{}, Kind::kOnes, {1}}, {{}, Kind::kFull, {}, std::nullopt}};
+    return {{},
+            {{}, Kind::kOnes, {1}},
+            {{}, Kind::kFull, {}, std::nullopt},
+            {{}, Kind::kNumpyZeros},
+            {{}, Kind::kNumpyOnes, {1}}};
   }
 
   void Declare(auto& s) {
     if (kind == Kind::kZeros) s.Op("_zeros", "Zeros.");
     if (kind == Kind::kOnes) s.Op("_ones", "Ones.");
     if (kind == Kind::kFull) s.Op("_full", "Copies of one number.");
+    if (kind == Kind::kNumpyZeros) s.Op("_npi_zeros", "Zeros.");
+    if (kind == Kind::kNumpyOnes) s.Op("_npi_ones", "Ones.");
     s.Attr("shape", shape, "The output's shape; its readers settle what is 0 or left out.")
         .AtLeast(-1);
     DeclareType(s);
@@ -56,20 +54,25 @@ Value Progression(Lowering& b, ValueOrNumber start, double step, Dim repeat) {
 }
 
 struct Arange : Typed {
-  Number start;
-  std::optional<Number> stop;
+  bool numpy = false;
+  Number start{};
+  std::optional<Number> stop{};
   double step = 1;
   Dim repeat = 1;
   bool infer_range = false;
 
+  static std::vector<Arange> Variants() { return {{}, {{}, true}}; }
+
   void Declare(auto& s) {
-    s.Op("_arange", "Evenly stepped numbers from start up to, but without, stop.");
+    s.Op(numpy ? "_npi_arange" : "_arange",
+         "Evenly stepped numbers from start up to, but without, stop.");
     s.Attr("start", start, "The first number; or, without a stop, the stop.").Required();
     s.Attr("stop", stop, "The bound.");
     s.Attr("step", step, "The difference between neighbours.");
     s.Attr("repeat", repeat, "Copies of each number.").AtLeast(1);
     s.Attr("infer_range", infer_range, "Without a stop, let the output's readers settle it.");
     DeclareType(s);
+    s.Check(!numpy || repeat == 1, "takes no `repeat` other than 1");
     s.Check(std::abs(Steps()) < 1e18, "needs a `step` other than 0, and a range that ends");
     s.Check(!HasNamedSize() || (IsWhole(start.real) && IsWhole(Last().real) && IsWhole(step)),
             "takes a named size only beside whole numbers");
@@ -98,7 +101,7 @@ struct Arange : Typed {
     if (IsOpenEnded()) {
       r.Rank(r.Output(), 1);
     } else {
-      r.Equal(r.Output(), {Count() * repeat});
+      r.Equal(r.Output(), {numpy ? Max(Count(), 0) : Count() * repeat});
     }
   }
 
@@ -150,9 +153,7 @@ struct Linspace : Typed {
 
   void Relate(Relations& r) const { r.Equal(r.Output(), {num}); }
 
-  Value Lower(Lowering& b) const {
-    return b.Iota(num, DType::kFloat64) * (stop - start) / Max(endpoint ? num - 1 : num, 1) + start;
-  }
+  Value Lower(Lowering& b) const { return EvenlySpaced(b, start, stop, num, endpoint); }
 };
 
 struct Eye : Typed {
@@ -171,10 +172,7 @@ struct Eye : Typed {
   Dim Columns() const { return columns == 0 ? rows : columns; }
   void Relate(Relations& r) const { r.Equal(r.Output(), {rows, Columns()}); }
 
-  Value Lower(Lowering& b) const {
-    return Apply(ScalarOp::kEqual, ExpandDims(b.Iota(rows, DType::kInt64), 1) + k,
-                 b.Iota(Columns(), DType::kInt64));
-  }
+  Value Lower(Lowering& b) const { return DiagonalOfOnes(b, rows, Columns(), k); }
 };
 
 struct ShapeArray {

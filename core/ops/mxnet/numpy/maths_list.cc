@@ -2,7 +2,14 @@
 
 namespace shapewright::mxnet {
 
-struct NumpyMathsFamilies : FamilyList<> {};
+struct NumpyBinaryMaps;
+struct NumpyCreations;
+struct NumpyDraws;
+struct NumpyReductions;
+struct NumpyUnaryMaps;
+
+struct NumpyMathsFamilies
+    : FamilyList<NumpyBinaryMaps, NumpyCreations, NumpyDraws, NumpyReductions, NumpyUnaryMaps> {};
 
 }  // namespace shapewright::mxnet
 
