@@ -6,6 +6,7 @@
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/coordinates.h"
 #include "core/ops/mxnet/scalars.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/count.h"
@@ -170,26 +171,6 @@ struct OneHot {
   }
 };
 
-// States that `selected` holds the slices of `whole` at the coordinates on axis 0 of `indices`.
-void RelateCoordinates(Relations& r, Port whole, Port indices, Port selected) {
-  const std::optional<Dims> index = r.ShapeOf(indices);
-  if (!index) return;
-  NeedAxes(r, *index, 2, "indices");
-  const Dims positions = index->slice(1);
-  std::optional<Dims> source = r.ShapeOf(whole);
-  if (source)
-    r.AtLeast(CountAxes(*source), index->front(), {"indexes {0} axes with {1} coordinates"});
-  if (const std::optional<int> count = SettledRank(r, index->front())) {
-    source = ShapeRankedLike(r, whole, selected, *count - CountAxes(positions));
-    if (!source) return;
-    NeedAxes(r, *source, *count);
-    r.Equal(selected, Joined(positions, source->slice(*count)));
-  } else if (const std::optional<int> rank = r.RankOf(selected); rank && source) {
-    r.Equal(index->front(), CountAxes(positions) + CountAxes(*source) - *rank,
-            {"gets {0} coordinates, but its ranks call for {1}"});
-  }
-}
-
 struct GatherNd : TypedLikeData {
   static void Declare(auto& s) {
     s.Op("gather_nd", "Selects slices by coordinates, which lie along axis 0 of the indices.");
@@ -198,17 +179,7 @@ struct GatherNd : TypedLikeData {
 
   static void Relate(Relations& r) { RelateCoordinates(r, r.Input(0), r.Input(1), r.Output()); }
 
-  static Value Lower(Lowering& b) {
-    const Dims data = b.Input().shape();
-    const Value indices = Cast(b.Input(1), DType::kInt64);
-    const int coordinates = indices.rank() - 1 + CountAxes(data) - CountAxes(b.OutputShape());
-    Value row = b.Full(indices.shape().slice(1), 0, DType::kInt64);
-    for (int axis = 0; axis < coordinates; ++axis) {
-      row = row * data[axis] + Apply(ScalarOp::kMod, Slice(indices, 0, axis, 1), data[axis]);
-    }
-    const Dims rows = {Product(data.slice(0, coordinates)), Product(data.slice(coordinates))};
-    return Take(Reshape(b.Input(), rows), row, 0, IndexMode::kClip);
-  }
+  static Value Lower(Lowering& b) { return TakeSlices(b.Input(0), b.Input(1), b.OutputShape()); }
 };
 
 struct ScatterNd : TypedLikeData {
@@ -223,6 +194,10 @@ struct ScatterNd : TypedLikeData {
   void Relate(Relations& r) const {
     r.Equal(r.Output(), shape);
     RelateCoordinates(r, r.Output(), r.Input(1), r.Input(0));
+  }
+
+  static Value Lower(Lowering& b) {
+    return PutSlices(b.Full(b.OutputShape(), 0, b.OutputType()), b.Input(1), b.Input(0));
   }
 };
 

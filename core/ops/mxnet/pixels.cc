@@ -5,19 +5,10 @@
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
-#include "core/ops/shared/axes.h"
+#include "core/ops/mxnet/image_shape.h"
 
 namespace shapewright::mxnet {
 namespace {
-
-// The shape of one image or of a batch of them, once its rank is known.
-std::optional<Dims> ImageShape(Relations& r) {
-  std::optional<Dims> shape = ShapeRankedLike(r, r.Input(), r.Output());
-  if (shape && shape->size() != 3 && shape->size() != 4) {
-    r.Reject("needs an image with three axes or a batch with four, but gets " + ToString(*shape));
-  }
-  return shape;
-}
 
 struct PixelsToTensor {
   static void Declare(auto& s) {
@@ -58,7 +49,7 @@ struct ChannelNormalization {
     const std::optional<Dims> shape = ImageShape(r);
     if (!shape) return;
     const Dim channels = (*shape)[shape->size() - 3];
-    r.EqualOrOne(channels, 3, {"needs one or three channels, but gets {0}"});
+    NeedGreyOrColour(r, channels);
     if (means.size() == 3 || deviations.size() == 3) {
       r.Equal(channels, 3, {"has statistics for {1} channels, but gets {0}"});
     }

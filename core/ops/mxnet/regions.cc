@@ -2,24 +2,16 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/region_grid.h"
 #include "core/ops/shared/axes.h"
 #include "core/primitives/boxes.h"
 
 namespace shapewright::mxnet {
 namespace {
-
-// States that input 0 holds images and input 1 a row (image, x1, y1, x2, y2) for each region.
-// Gives the number of regions and of channels.
-std::pair<Dim, Dim> RelateRegions(Relations& r) {
-  const Dims regions = r.Ranked(r.Input(1), 2);
-  r.Equal(regions[1], 5, {"needs {1} numbers for each region, but gets {0}"});
-  return {regions[0], r.Ranked(r.Input(0), 4)[1]};
-}
 
 using enum ScalarOp;
 
@@ -55,18 +47,6 @@ Value ImagesByGroup(Value data, Dim groups) {
   const Value split = Reshape(data, {data.dim(0), kRest, groups, data.dim(2), data.dim(3)});
   return Reshape(MoveAxis(split, 1, -1), {data.dim(0) * groups, data.dim(2), data.dim(3), kRest});
 }
-
-struct RegionGrid {
-  Dims pooled_size;
-  double spatial_scale = 1;
-
-  void DeclareGrid(auto& s) {
-    s.Attr("pooled_size", pooled_size, "The grid's height and width.").Required().AtLeast(1);
-    s.Attr("spatial_scale", spatial_scale, "From a region's units to the map's.").Required();
-    s.Check(pooled_size.size() == 2, "needs two sizes in `pooled_size`");
-    s.Input("data").Input("rois");
-  }
-};
 
 struct RoiPooling : RegionGrid {
   void Declare(auto& s) {

@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/strided_ranges.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/slice.h"
 
@@ -18,29 +18,12 @@ void NeedElements(Relations& r, Dim size, Dim count, int axis) {
             {"takes an empty slice of axis {2}, whose size is {0}", axis, "empty-slice"});
 }
 
-struct StridedSlice {
-  OptionalDims begin;
-  OptionalDims end;
-  OptionalDims step;
-
+struct StridedSlice : StridedRanges {
   void Declare(auto& s) {
     s.Op("slice", "Python's [begin:end:step] on each leading axis.").Alias({"crop"});
-    s.Attr("begin", begin, "Where each slice starts; an entry may be None.").Required();
-    s.Attr("end", end, "Where each slice stops; an entry may be None.").Required();
-    s.Attr("step", step, "The step of each slice; 1 if empty or None.");
-    s.Check(!begin.empty() && begin.size() == end.size(),
-            "needs as many entries in `end` as in `begin`, and at least one");
-    s.Check(step.empty() || step.size() == begin.size(),
-            "needs as many entries in `step` as in `begin`");
-    s.Check(std::ranges::all_of(
-                step, [](std::optional<Dim> by) { return !by || (by->is_constant() && *by != 0); }),
-            "needs each `step` to be a number other than 0");
+    DeclareRanges(s);
+    s.Check(!begin.empty(), "needs at least one entry in `begin` and in `end`");
     s.Input("data");
-  }
-
-  int64_t Step(size_t axis) const { return step.empty() ? 1 : step[axis].value_or(1).value(); }
-  SliceExtent Extent(Dim size, size_t axis) const {
-    return ClampSlice(size, begin[axis], end[axis], Step(axis));
   }
 
   void Relate(Relations& r) const {
