@@ -83,6 +83,7 @@ class ClassicValues : public testing::TestWithParam<std::string> {
   void SetUp() override { SkipWithout(GetParam()); }
 };
 
+// The last axis of each input is a named size, so that the lowerings meet those too.
 TEST_P(ClassicValues, MatchMxnet) {
   for (const Example& example : Examples()) {
     BindOptions options;
@@ -90,7 +91,9 @@ TEST_P(ClassicValues, MatchMxnet) {
     for (const auto& [shape, elements] : example.inputs) {
       const std::string name = fmt::format("i{}", inputs.size());
       inputs[name] = Tensor::FromFloats(shape, elements);
-      options.given.shapes.emplace_back(name, ToShapeSpec(shape));
+      ShapeSpec spec = ToShapeSpec(shape);
+      spec.back() = fmt::format("S{}", inputs.size());
+      options.given.shapes.emplace_back(name, spec);
     }
     Executor executor =
         CallOperator(example.call, inputs.size()).Bind(MakeBackend(GetParam()), options);

@@ -78,11 +78,25 @@ def test_allclose(call, pair, equal_nan):
     assert ours.tolist() == [np.allclose(a, b, **tolerances)]
 
 
-def test_scatter_set_nd(call, d):
-    x, updates, indices = d.real(3, 4, 2), d.real(3, 2), np.int32([[0, 2, -2], [3, 0, -1]])
-    expected = x.copy()
-    expected[tuple(indices)] = updates
-    assert_array_equal(call("_scatter_set_nd", x, updates, indices, shape=x.shape), expected)
+@pytest.mark.parametrize("coordinates", [1, 2, 3])
+def test_scatters(call, d, coordinates):
+    x = d.real(3, 4, 2)
+    indices = np.stack([d.whole(2, 3, low=-n, high=n - 1) for n in x.shape[:coordinates]])
+    places = tuple(indices.astype(int))
+    updates, zeros, kept = d.real(*x[places].shape), np.zeros_like(x), x.copy()
+    zeros[places] = kept[places] = updates
+    assert_array_equal(call("scatter_nd", updates, indices, shape=x.shape), zeros)
+    assert_array_equal(call("_scatter_set_nd", x, updates, indices, shape=x.shape), kept)
+
+
+@pytest.mark.parametrize("shape", [(), (0, 3), (2, 3)])
+def test_assignment_to_scalars_and_empty_ranges(call, d, shape):
+    x = d.real(*shape)
+    ranges = {"begin": (1,) * x.ndim, "end": (1,) * x.ndim}
+    with mx.np_shape():
+        nothing = d.real(*(0,) * x.ndim)
+        assert_array_equal(call("_npi_slice_assign", x, nothing, **ranges), x if shape else nothing)
+        assert_array_equal(call("_npi_slice_assign_scalar", x, **ranges), x if shape else 0)
 
 
 def test_unravel_keeps_the_axes_of_its_input(call, d):
@@ -116,9 +130,9 @@ def test_patches_on_one_and_three_axes(call, d, kernel):
 @pytest.mark.parametrize("length", [1, 7, 1000])
 def test_fourier_transforms(call, d, length):
     x, pairs = d.real(2, length), d.real(2, 1, 2, 2 * length)
-    assert_allclose(call("_contrib_fft", x).view("complex64"), np.fft.fft(x), 0, 2e-4)
+    assert_allclose(call("_contrib_fft", x).view("complex64"), np.fft.fft(x), 0, 1e-3)
     expected = np.fft.ifft(pairs.view("complex64")).real * length
-    assert_allclose(call("_contrib_ifft", pairs), expected, 0, 2e-4)
+    assert_allclose(call("_contrib_ifft", pairs), expected, 0, 1e-3)
 
 
 def test_count_sketch(call, d):

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -6,6 +7,7 @@
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/declared_shape.h"
+#include "core/ops/mxnet/input_list.h"
 #include "core/ops/mxnet/number.h"
 #include "core/ops/mxnet/scalar_operand.h"
 #include "core/ops/mxnet/variants.h"
@@ -90,6 +92,50 @@ struct UntypedZeros {
   static Value Lower(Lowering& b) { return b.Full(b.OutputShape(), 0, b.OutputType()); }
 };
 
+bool IsMixable(DType dtype) { return IsFloat(dtype) && dtype != DType::kFloat64; }
+
+// What `own` becomes beside `other`. Only the 16- and 32-bit floats take part.
+template <bool kNarrow>
+DType Mixed(DType own, DType other) {
+  const bool yields = IsMixable(own) && IsMixable(other) && (own == DType::kFloat32) == kNarrow;
+  return yields && (other == DType::kFloat32) != kNarrow ? other : own;
+}
+
+struct CastTogether {
+  int64_t num_outputs = 1;
+  bool cast_narrow = false;
+
+  void Declare(auto& s) {
+    s.Op("amp_multicast",
+         "Casts the 16- and 32-bit floats among its inputs to the widest of them.");
+    s.Attr("num_outputs", num_outputs, "The number of inputs.").Required().AtMost(256);
+    s.Attr("cast_narrow", cast_narrow, "Cast to the narrowest instead.");
+    if (const int64_t count = DeclareInputList(s, "num_outputs", "data_0"); count > 1) {
+      s.NumberedOutputs(count);
+    }
+  }
+
+  static void Relate(Relations& r) {
+    for (int i = 0; i < r.input_count(); ++i) r.Equal(r.Output(i), r.Input(i));
+  }
+
+  // A dtype derives from at most two others. So the first two inputs settle the common one, and a
+  // later input that would change it is a conflict.
+  void RelateTypes(TypeRelations& t) const {
+    const auto mixed = cast_narrow ? Mixed<true> : Mixed<false>;
+    const int count = t.input_count();
+    t.Derived(t.Output(0), t.Input(0), t.Input(std::min(1, count - 1)), mixed);
+    for (int i = 1; i < count; ++i) {
+      t.Derived(t.Output(i), t.Input(i), t.Output(0), mixed);
+    }
+    for (int i = 0; i < count; ++i) {
+      for (int j = 0; j < count; ++j) t.Derived(t.Output(i), t.Output(i), t.Output(j), mixed);
+    }
+  }
+
+  static std::vector<Value> Lower(Lowering& b) { return b.Inputs(); }
+};
+
 struct SparsenessPenalty {
   double target = 0.1;
   double penalty = 0.001;
@@ -115,7 +161,8 @@ struct SparsenessPenalty {
 
 }  // namespace
 
-struct Bookkeeping : OperatorList<Helper, ShiftStored, UntypedZeros, SparsenessPenalty> {};
+struct Bookkeeping
+    : OperatorList<Helper, ShiftStored, UntypedZeros, CastTogether, SparsenessPenalty> {};
 
 }  // namespace shapewright::mxnet
 

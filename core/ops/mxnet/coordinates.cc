@@ -52,7 +52,8 @@ Value TakeSlices(Value whole, Value indices, const Dims& selected) {
 Value PutSlices(Value whole, Value indices, Value selected) {
   const auto [rows, row] = AsRows(whole, indices, selected.shape());
   const Value updates = Reshape(selected, {row.dim(0), rows.dim(1)});
-  return Reshape(PutAlong(rows, ExpandDims(row, 1), updates, 0, ScatterOp::kReplace), whole.shape());
+  return Reshape(PutAlong(rows, ExpandDims(row, 1), updates, 0, ScatterOp::kReplace),
+                 whole.shape());
 }
 
 }  // namespace shapewright::mxnet

@@ -97,7 +97,8 @@ struct Density : RowOf<kDensities> {
 
   void Relate(Relations& r) const {
     if (r.input_count() == 3) r.Equal(r.Input(1), r.Input(2));
-    const std::optional<Dims> samples = ShapeBeforeDropping(r, r.Input(), r.Output(), vector_axes());
+    const std::optional<Dims> samples =
+        ShapeBeforeDropping(r, r.Input(), r.Output(), vector_axes());
     if (!samples) return;
     NeedAxes(r, *samples, vector_axes(), "samples");
     const size_t outer = samples->size() - vector_axes();
@@ -154,7 +155,9 @@ struct UniqueZipfian {
   std::vector<Value> Lower(Lowering& b) const {
     constexpr DType kReal = DType::kFloat64;
     const Dims output = b.OutputShape();
-    const auto log_uniform = [&](const Dims& of) { return Apply(kLog1p, -b.RandomUniform(of, kReal)); };
+    const auto log_uniform = [&](const Dims& of) {
+      return Apply(kLog1p, -b.RandomUniform(of, kReal));
+    };
     const Value ranks = b.Iota(range_max, kReal) + 1;
     const Value top = b.Size(Max(range_max, 2), kReal);  // A lone class needs a width too.
     const Value chances = Log(Minimum(ranks + 0.5, top) / Maximum(ranks - 0.5, 1)) / Log(top);

@@ -55,8 +55,8 @@ struct KhatriRao {
     Value product = b.Input();
     for (int i = 1; i < b.input_count(); ++i) {
       const Value matrix = b.Input(i);
-      product = Reshape(ExpandDims(product, 1) * matrix,
-                        {product.dim(0) * matrix.dim(0), matrix.dim(1)});
+      product =
+          Reshape(ExpandDims(product, 1) * matrix, {product.dim(0) * matrix.dim(0), matrix.dim(1)});
     }
     return product;
   }
@@ -102,9 +102,9 @@ struct Fourier {
     const Value roots = Columns({Apply(ScalarOp::kCos, angles), Apply(ScalarOp::kSin, angles)});
     // Whole turns drop out as the index wraps, so long signals lose no accuracy.
     const Value steps = b.Iota(length, DType::kInt64);
-    const Value waves = Reshape(
-        Take(Cast(roots, WidenedType(x.dtype())), ExpandDims(steps, 1) * steps, 0, IndexMode::kWrap),
-        {length, 2 * length});
+    const Value waves = Reshape(Take(Cast(roots, WidenedType(x.dtype())),
+                                     ExpandDims(steps, 1) * steps, 0, IndexMode::kWrap),
+                                {length, 2 * length});
     const Value rows = Reshape(Cast(x, waves.dtype()), {kRest, x.dim(-1)});
     return MatMul(rows, inverse ? Transpose(waves) : waves);
   }

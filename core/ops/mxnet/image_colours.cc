@@ -63,7 +63,8 @@ Value TurnHue(Value image, Value turns) {
   const Value hue = Where(
       Apply(kEqual, most, red), (green - blue) / divisor,
       Where(Apply(kEqual, most, green), (blue - red) / divisor + 2, (red - green) / divisor + 4));
-  const Value phase = Apply(kMod, hue + turns * 6 + 5 - image.builder().Iota(3, rgb.dtype()) * 2, 6);
+  const Value phase =
+      Apply(kMod, hue + turns * 6 + 5 - image.builder().Iota(3, rgb.dtype()) * 2, 6);
   return UnlessGrey(image, most - chroma * Clip(Minimum(phase, 4 - phase), 0, 1));
 }
 
@@ -73,8 +74,8 @@ Value Light(Value image, Value amounts) {
   constexpr std::array kEigenvectors = {-0.5675, 0.7192,  0.4009,  -0.5808, -0.0045,
                                         -0.8140, -0.5836, -0.6948, 0.4203};
   Builder& b = image.builder();
-  const Value components =
-      Reshape(Vector(b, kEigenvectors, image.dtype()), {3, 3}) * Vector(b, kEigenvalues, image.dtype());
+  const Value components = Reshape(Vector(b, kEigenvectors, image.dtype()), {3, 3}) *
+                           Vector(b, kEigenvalues, image.dtype());
   return UnlessGrey(image, AsRgb(image) + Ravel(Reduce(ReduceOp::kSum, components * amounts, {1})));
 }
 

@@ -70,7 +70,8 @@ Taps AreaTaps(const Scale& scale, Value shrinks) {
   const Value first = Apply(kFloor, start);
   const Value tap = start.builder().Iota(CeilDiv(scale.pixels, scale.results) + 1, start.dtype());
   const Value positions = first + tap;
-  const Value covered = Relu(Minimum(positions + 1, start + scale.step) - Maximum(positions, start));
+  const Value covered =
+      Relu(Minimum(positions + 1, start + scale.step) - Maximum(positions, start));
   const Value beyond = Relu(scale.result + 1 - (first + 1) * scale.zoom);
   const Value share = Cast(Cast(beyond, DType::kFloat32), start.dtype());
   const Value of_two = Relu(1 - Apply(kAbs, tap - Apply(kMod, share, 1)));
@@ -139,7 +140,8 @@ Value ResizeAsOpenCv(Value images, Dim height, Dim width, Interpolation how) {
   if (IsFloat(dtype)) {
     return Cast(BlendReals(Cast(images, WidenedType(dtype)), rows, columns, how), dtype);
   }
-  if (how == kLinear && dtype == DType::kUint8) return Cast(BlendBytes(images, rows, columns), dtype);
+  if (how == kLinear && dtype == DType::kUint8)
+    return Cast(BlendBytes(images, rows, columns), dtype);
   CheckOperands(dtype == DType::kUint8 || dtype == DType::kInt8,
                 "floats or bytes, unless `interp` is 0");
   // Cubic and Lanczos weights overshoot, which must not wrap.

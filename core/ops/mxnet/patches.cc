@@ -36,8 +36,8 @@ struct ImageToColumns : Patching {
 
   void Relate(Relations& r) const {
     const Dims data = r.Ranked(r.Input(), sliding.rank());
-    r.Equal(r.Output(), {data[0], data[1] * Product(sliding.kernel),
-                         Product(sliding.CountWindows(r, data))});
+    r.Equal(r.Output(),
+            {data[0], data[1] * Product(sliding.kernel), Product(sliding.CountWindows(r, data))});
   }
 
   // Each spatial axis in turn becomes an axis of taps, which moves ahead, and one of windows.

@@ -54,7 +54,8 @@ struct RotatedRoiAlign : RegionGrid {
 
   Value Lower(Lowering& b) const {
     const Value images = MoveAxis(b.Input(), 1, -1);
-    const Value rois = Reshape(Cast(b.Input(1), WidenedType(images.dtype())), {kRest, 1, 1, 1, 1, 6});
+    const Value rois =
+        Reshape(Cast(b.Input(1), WidenedType(images.dtype())), {kRest, 1, 1, 1, 1, 6});
     const auto scaled = [&](int column) { return Column(rois, column) * spatial_scale; };
     const Dim longest = images.dim(1) + images.dim(2);
     const Side down = Sample(Maximum(scaled(4), 1), 0, longest);

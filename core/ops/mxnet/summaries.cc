@@ -34,7 +34,8 @@ struct AllFinite {
   static std::vector<AllFinite> Variants() { return {{}, {true}}; }
 
   void Declare(auto& s) {
-    s.Op(of_many ? "multi_all_finite" : "all_finite", "1 if no element is infinite or NaN, else 0.");
+    s.Op(of_many ? "multi_all_finite" : "all_finite",
+         "1 if no element is infinite or NaN, else 0.");
     if (of_many) {
       s.Attr("num_arrays", num_arrays, "The number of inputs.");
       DeclareInputList(s, "num_arrays", "array_0");
@@ -168,8 +169,8 @@ struct Histogram {
     Value bin = Clip(Apply(kFloor, (x - low) * bins / (high - low)), 0, bins - 1);
     bin = bin + reaches(bin) - 1;
     bin = Minimum(bin + reaches(bin + 1), bins - 1);
-    const Value counted = Apply(kGreaterEqual, x, low) * Apply(kLessEqual, x, high) *
-                          Apply(kGreaterEqual, bin, 0);
+    const Value counted =
+        Apply(kGreaterEqual, x, low) * Apply(kLessEqual, x, high) * Apply(kGreaterEqual, bin, 0);
     return {PutAlong(b.Full({bins}, 0, DType::kInt64), Where(counted, bin, 0),
                      Cast(counted, DType::kInt64), 0, ScatterOp::kAdd),
             edges};

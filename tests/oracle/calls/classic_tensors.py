@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
+from . import tensors  # noqa: F401  It draws the calls of scatter_nd.
 from .draw import Call, calls, mark
+
+mark("scatter_nd", same_values=False)  # A negative coordinate makes MXNet write out of bounds.
 
 
 @calls("_copyto fill_element_0index _contrib_allclose", misdeclared=True)
@@ -15,7 +18,9 @@ def _(d):
 def _(d):
     x = d.any()
     positions = d.shape(1, 2)
-    indices = np.stack([d.whole(*positions, low=0, high=n - 1) for n in x.shape[: d.int(1, x.ndim)]])
+    indices = np.stack(
+        [d.whole(*positions, low=0, high=n - 1) for n in x.shape[: d.int(1, x.ndim)]]
+    )
     return Call([x, -x[tuple(indices.astype(int))], indices], {"shape": x.shape})
 
 
@@ -66,6 +71,14 @@ def _(d):
 @calls("_zeros_without_dtype")
 def _(d):
     return Call([], {"shape": d.shape(), "dtype": d.int(0, 6)})
+
+
+@calls("amp_multicast")
+def _(d):
+    # After a first input of any other dtype, MXNet casts float16 to that.
+    pair = [d.pick("float16", "float32"), d.pick("float16", "float32", "float64", "int32")]
+    inputs = [d.any().astype(dtype) for dtype in (pair * 2)[: d.int(1, 4)]]
+    return Call(inputs, {"num_outputs": len(inputs)} | d.some(cast_narrow=d.flag()))
 
 
 @calls("IdentityAttachKLSparseReg", misdeclared=True)
@@ -141,7 +154,9 @@ def _(d):
 @calls("col2im")
 def _(d):
     size, attributes = d.ints(2, 5, 8), window(d)
-    kernel, stride, dilate = (np.array(attributes.get(k, 1)) for k in ("kernel", "stride", "dilate"))
+    kernel, stride, dilate = (
+        np.array(attributes.get(k, 1)) for k in ("kernel", "stride", "dilate")
+    )
     counts = (size + 2 * np.array(attributes.get("pad", 0)) - dilate * (kernel - 1) - 1) // stride
     columns = d.real(d.int(1, 2), d.int(1, 3) * kernel.prod(), (counts + 1).prod())
     return Call([columns], attributes | {"output_size": size})
