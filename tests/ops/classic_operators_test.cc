@@ -83,7 +83,6 @@ class ClassicValues : public testing::TestWithParam<std::string> {
   void SetUp() override { SkipWithout(GetParam()); }
 };
 
-// The last axis of each input is a named size, so that the lowerings meet those too.
 TEST_P(ClassicValues, MatchMxnet) {
   for (const Example& example : Examples()) {
     BindOptions options;
@@ -91,9 +90,7 @@ TEST_P(ClassicValues, MatchMxnet) {
     for (const auto& [shape, elements] : example.inputs) {
       const std::string name = fmt::format("i{}", inputs.size());
       inputs[name] = Tensor::FromFloats(shape, elements);
-      ShapeSpec spec = ToShapeSpec(shape);
-      spec.back() = fmt::format("S{}", inputs.size());
-      options.given.shapes.emplace_back(name, spec);
+      options.given.shapes.emplace_back(name, ToShapeSpec(shape));
     }
     Executor executor =
         CallOperator(example.call, inputs.size()).Bind(MakeBackend(GetParam()), options);

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from calls.draw import Call, Draw
 from numpy.testing import assert_allclose, assert_array_equal
-from test_operators import mxnet_symbol
+from test_operators import Trial, mxnet_symbol
 
 LUMA = np.float32([0.299, 0.587, 0.114])
 
@@ -97,6 +97,11 @@ def test_assignment_to_scalars_and_empty_ranges(call, d, shape):
         nothing = d.real(*(0,) * x.ndim)
         assert_array_equal(call("_npi_slice_assign", x, nothing, **ranges), x if shape else nothing)
         assert_array_equal(call("_npi_slice_assign_scalar", x, **ranges), x if shape else 0)
+
+
+def test_multicast_refuses_a_third_input_that_would_widen_the_first_two(cli, tmp_path):
+    inputs = [np.ones(2, dtype) for dtype in ("float16", "float16", "float32")]
+    assert Trial(cli, tmp_path, "amp_multicast", Call(inputs, {"num_outputs": 3})).tensors() is None
 
 
 def test_unravel_keeps_the_axes_of_its_input(call, d):

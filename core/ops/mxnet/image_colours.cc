@@ -148,8 +148,9 @@ struct ColourJitter : KeepsOneImage {
     std::vector<Value> amounts;
     for (size_t i = 0; i < reach.size(); ++i) {
       if (!(reach[i] > 0)) continue;
-      changes.push_back(kEnhancements[i].change);
-      amounts.push_back(DrawBetween(image, -reach[i], reach[i]) + kEnhancements[i].neutral);
+      changes.push_back(kColumn<kEnhancements, &EnhancementRow::change>[i]);
+      amounts.push_back(DrawBetween(image, -reach[i], reach[i]) +
+                        kColumn<kEnhancements, &EnhancementRow::neutral>[i]);
     }
     const int count = static_cast<int>(changes.size());
     const Value rounds = ArgSort(b.RandomUniform({count}, DType::kFloat64), 0, false);
