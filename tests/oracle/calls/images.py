@@ -33,6 +33,19 @@ def _(d):
     return Call([batched(d, x)], size | d.some(keep_ratio=d.flag()))
 
 
+@calls("_cvimresize", misdeclared=True)
+def _(d):
+    size = {"w": d.int(1, 9), "h": d.int(1, 9)}
+    return Call([image(d, dtypes=["uint8"])], size | d.some(interp=d.int(0, 1)))
+
+
+@calls("_cvcopyMakeBorder", misdeclared=True)
+def _(d):
+    border = dict(zip(("top", "bot", "left", "right"), d.ints(4, 0, 7), strict=True))
+    fill = d.some(type=d.pick(0, 0, 1, 2, 3, 4), value=7.7, values=(1.5, 300, -4, 9))
+    return Call([pixels(d, *d.ints(3, 1, 4))], border | fill)
+
+
 @calls(with_each("_image_{}", "flip_left_right flip_top_bottom"))
 def _(d):
     # MXNet leaves the middle line of an odd size unwritten.
