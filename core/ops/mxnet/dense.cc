@@ -8,6 +8,7 @@
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/scalars.h"
 #include "core/ops/shared/axes.h"
+#include "core/ops/shared/matmul.h"
 
 namespace shapewright::mxnet {
 namespace {
@@ -58,8 +59,6 @@ struct FullyConnected {
     return no_bias ? sums : sums + Ravel(b.Input("bias"));
   }
 };
-
-constexpr Reason kInnerDims = {"needs equal inner dims, but its operands have {0} and {1}"};
 
 struct MatrixProduct {
   bool transpose_a = false;

@@ -50,10 +50,13 @@ struct Concatenation {
 };
 
 struct Stack {
+  const char* name = "stack";
   int64_t axis = 0;
 
+  static std::vector<Stack> Variants() { return {{}, {"_npi_stack"}}; }
+
   void Declare(auto& s) {
-    s.Op("stack", "Joins inputs of one shape along a new axis.");
+    s.Op(name, "Joins inputs of one shape along a new axis.");
     s.Attr("axis", axis, "The new axis's position in the output.");
     s.VariadicInputs();
   }
@@ -93,27 +96,15 @@ struct Splitting {
     data[along] = size;
     if (!squeeze_axis) return data;
     r.Equal(size, 1, {"can remove axis {2} only from parts of size 1, but they are {0}", along});
-    return AsMxnetShape(Without(data, along));
+    const Dims rest = Without(data, along);
+    return r.shape_mode() == ShapeMode::kNumpy ? rest : AsMxnetShape(rest);
   }
 
-  void RelateEvenParts(Relations& r) const {
-    const std::optional<Dims> data = DataShape(r);
-    if (!data) {
-      for (int i = 1; i < r.output_count(); ++i) r.Equal(r.Output(i), r.Output());
-      return;
-    }
-    const int along = AxisOf(r, axis, *data);
-    const Dim size = r.Quotient((*data)[along], r.output_count(),
-                                {"cannot cut {0} on axis {2} into {1} equal parts", along});
-    const Dims part = PartShape(r, *data, along, size);
-    for (int i = 0; i < r.output_count(); ++i) r.Equal(r.Output(i), part);
-  }
-
-  std::vector<Value> LowerFrom(Lowering& b, Dim begin) const {
+  std::vector<Value> LowerFrom(Lowering& b, int64_t along, Dim begin) const {
     std::vector<Value> parts;
     for (int i = 0; i < b.output_count(); ++i) {
-      const Dim size = squeeze_axis ? 1 : b.OutputShape(i)[CheckedAxis(axis, b.Input().rank())];
-      parts.push_back(Slice(b.Input(), axis, begin, size));
+      const Dim size = squeeze_axis ? 1 : b.OutputShape(i)[CheckedAxis(along, b.Input().rank())];
+      parts.push_back(Slice(b.Input(), along, begin, size));
       begin += size;
     }
     return parts;
@@ -130,40 +121,72 @@ struct EvenSplit : Splitting {
     s.NumberedOutputs(num_outputs);
   }
 
-  void Relate(Relations& r) const { RelateEvenParts(r); }
-  std::vector<Value> Lower(Lowering& b) const { return LowerFrom(b, 0); }
+  void Relate(Relations& r) const {
+    const std::optional<Dims> data = DataShape(r);
+    if (!data) {
+      for (int i = 1; i < r.output_count(); ++i) r.Equal(r.Output(i), r.Output());
+      return;
+    }
+    const int along = AxisOf(r, axis, *data);
+    const Dim size = r.Quotient((*data)[along], r.output_count(),
+                                {"cannot cut {0} on axis {2} into {1} equal parts", along});
+    const Dims part = PartShape(r, *data, along, size);
+    for (int i = 0; i < r.output_count(); ++i) r.Equal(r.Output(i), part);
+  }
+
+  std::vector<Value> Lower(Lowering& b) const { return LowerFrom(b, axis, 0); }
 };
 
 struct SplitAtIndices : Splitting {
-  Dims indices;
+  enum class Form : uint8_t { kAnyAxis, kColumns, kDepth };
+
+  Form form = Form::kAnyAxis;
+  Dims indices{};
   int64_t sections = 0;
 
+  static std::vector<SplitAtIndices> Variants() {
+    return {{}, {{}, Form::kColumns}, {{}, Form::kDepth}};
+  }
+
   void Declare(auto& s) {
-    s.Op("_split_v2", "Cuts an axis at given positions, or into equal parts.");
+    if (form == Form::kColumns) {
+      s.Op("_npi_hsplit", "Cuts axis 1, or a vector, at given positions or into sections.");
+    } else if (form == Form::kDepth) {
+      s.Op("_npi_dsplit", "Cuts axis 2 at given positions, or into sections.");
+    } else {
+      s.Op("_split_v2", "Cuts an axis at given positions, or into sections.");
+    }
     s.Attr("indices", indices, "Where each part begins.").Required().AtLeast(0);
     DeclareAxis(s);
-    s.Attr("sections", sections, "Unless 0, the number of equal parts.").AtLeast(0);
+    s.Attr("sections", sections, "Unless 0, the number of parts. The first may be longer by 1.")
+        .AtLeast(0);
     const int64_t count = sections > 0 ? sections : CountAxes(indices);
     s.Check(count > 0, "needs `indices` or `sections`");
     if (count > 1) s.NumberedOutputs(count);
   }
 
+  int64_t CutAxis(int rank) const {
+    if (form == Form::kAnyAxis) return axis;
+    if (form == Form::kDepth) return 2;
+    return rank > 1 ? 1 : 0;
+  }
+
+  Dim PartSize(Dim whole, int part) const {
+    if (sections > 0) return CeilDiv(whole - part, sections);
+    return (part + 1 < CountAxes(indices) ? indices[part + 1] : whole) - indices[part];
+  }
+
   void Relate(Relations& r) const {
-    if (sections > 0) {
-      RelateEvenParts(r);
-      return;
-    }
     const std::optional<Dims> data = DataShape(r);
     if (!data) return;
-    const int along = AxisOf(r, axis, *data);
+    const int along = AxisOf(r, CutAxis(CountAxes(*data)), *data);
     for (int i = 0; i < r.output_count(); ++i) {
-      const Dim end = i + 1 < r.output_count() ? indices[i + 1] : (*data)[along];
-      r.Equal(r.Output(i), PartShape(r, *data, along, end - indices[i]));
+      r.Equal(r.Output(i), PartShape(r, *data, along, PartSize((*data)[along], i)));
     }
   }
 
   std::vector<Value> Lower(Lowering& b) const {
-    return LowerFrom(b, sections > 0 ? 0 : indices[0]);
+    return LowerFrom(b, CutAxis(b.Input().rank()), sections > 0 ? 0 : indices[0]);
   }
 };
 

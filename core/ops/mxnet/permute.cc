@@ -1,11 +1,12 @@
-#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
 #include "core/ops/shared/axes.h"
+#include "core/ops/shared/transpose.h"
 
 namespace shapewright::mxnet {
 namespace {
@@ -19,25 +20,11 @@ struct Transposition {
     s.Input("data");
   }
 
-  Ints Order(int rank) const {
-    if (!axes.empty()) return axes;
-    Ints order = AxesFrom(0, rank);
-    std::ranges::reverse(order);
-    return order;
+  std::optional<Ints> Listed() const { return axes.empty() ? std::nullopt : std::optional(axes); }
+  void Relate(Relations& r) const { RelateTranspose(r, Listed()); }
+  Value Lower(Lowering& b) const {
+    return Transpose(b.Input(), OrderOrReversed(Listed(), b.Input().rank()));
   }
-
-  void Relate(Relations& r) const {
-    const std::optional<Dims> data = axes.empty()
-                                         ? ShapeRankedLike(r, r.Input(), r.Output())
-                                         : r.Ranked(r.Input(), static_cast<int>(axes.size()));
-    if (!data) return;
-    DistinctAxes(r, axes, *data);
-    Dims output;
-    for (const int64_t axis : Order(CountAxes(*data))) output.push_back((*data)[axis]);
-    r.Equal(r.Output(), output);
-  }
-
-  Value Lower(Lowering& b) const { return Transpose(b.Input(), Order(b.Input().rank())); }
 };
 
 struct SwapAxis {

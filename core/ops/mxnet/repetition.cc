@@ -6,13 +6,10 @@
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
 #include "core/ops/shared/axes.h"
+#include "core/ops/shared/broadcast.h"
 
 namespace shapewright::mxnet {
 namespace {
-
-Dims WithLeadingOnes(const Dims& dims, size_t rank) {
-  return Joined(Dims(rank - dims.size(), 1), dims);
-}
 
 // Lays `times` copies of `axis` end to end, or else of each element on it.
 Value Copies(Value x, int axis, Dim times, bool of_each_element) {
@@ -89,7 +86,7 @@ struct Repeat {
 
 struct Stretching {
   static void Stretch(Relations& r, Dims& shape, int axis, Dim size) {
-    r.EqualOrOne(shape[axis], size, {"cannot broadcast {0} to {1} on axis {2}", axis});
+    RequireStretch(r, shape[axis], size, axis);
     shape[axis] = size;
   }
 

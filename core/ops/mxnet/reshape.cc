@@ -1,124 +1,20 @@
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/reshape_target.h"
 #include "core/ops/mxnet/scalars.h"
 #include "core/ops/shared/axes.h"
-#include "core/ops/shared/count.h"
 
 namespace shapewright::mxnet {
 namespace {
-
-// What the entries of a reshape's target mean, besides sizes.
-constexpr Dim kCopy = 0;
-constexpr Dim kInfer = -1;
-constexpr Dim kCopyRest = -2;
-constexpr Dim kMerge = -3;
-constexpr Dim kSplit = -4;
-
-void KeepCount(Relations& r, const Dims& before, const Dims& after) {
-  // With named sizes, the counts in the message may lack the factors that both sides share.
-  const char* const text =
-      AllConstant(before)
-          ? "must keep the number of elements, but gets {0} and would give {1}"
-          : "must keep the number of elements, but would give {1} for every {0} that it gets";
-  EqualCounts(r, before, after, {text, -1, "count-mismatch"});
-}
-
-bool IsSize(Dim entry) { return !entry.is_constant() || entry.value() > 0; }
-
-Dims ReversedIf(bool reverse, Dims dims) {
-  if (reverse) std::ranges::reverse(dims);
-  return dims;
-}
-
-void CheckTarget(Declaration& s, const Dims& target) {
-  int inferred = 0;
-  for (size_t i = 0; i < target.size(); ++i) {
-    if (target[i] == kInfer) ++inferred;
-    if (target[i] != kSplit) continue;
-    const bool splits =
-        i + 2 < target.size() &&
-        ((IsSize(target[i + 1]) && (IsSize(target[i + 2]) || target[i + 2] == kInfer)) ||
-         (target[i + 1] == kInfer && IsSize(target[i + 2])));
-    s.Check(splits, "needs two sizes to go with each -4 in `shape`, of which one may be -1");
-    i += 2;
-  }
-  s.Check(inferred <= 1, "can infer only one size, but its target shape leaves several open");
-}
-
-// Reads a target shape from left to right, while a cursor walks the dims of the data.
-class TargetReader {
- public:
-  TargetReader(Relations& r, const Dims& data) : r_(r), data_(data) {}
-
-  Dims Read(const Dims& target) {
-    std::optional<size_t> inferred;
-    for (size_t i = 0; i < target.size(); ++i) {
-      const Dim entry = target[i];
-      if (entry == kCopy) {
-        output_.push_back(Take());
-      } else if (entry == kCopyRest) {
-        while (cursor_ < data_.size()) output_.push_back(Take());
-      } else if (entry == kMerge) {
-        const Dim first = Take();
-        output_.push_back(first * Take());
-      } else if (entry == kSplit) {
-        Split(Take(), target[i + 1], target[i + 2]);
-        i += 2;
-      } else {
-        if (entry == kInfer) {
-          inferred = output_.size();
-        } else {
-          factors_.push_back(entry);
-        }
-        output_.push_back(entry);
-        ++cursor_;
-      }
-    }
-    if (inferred) {
-      output_[*inferred] = RemainingCount(
-          r_, data_, factors_,
-          {"cannot fill in its -1: {0} elements do not divide by {1}", -1, "count-mismatch"});
-    } else {
-      KeepCount(r_, data_, factors_);
-    }
-    return output_;
-  }
-
- private:
-  Dim Take() {
-    if (cursor_ >= data_.size()) {
-      r_.Reject("has a target shape that reads more than the " + std::to_string(data_.size()) +
-                " axes of its data");
-    }
-    factors_.push_back(data_[cursor_]);
-    return data_[cursor_++];
-  }
-
-  void Split(Dim whole, Dim first, Dim second) {
-    constexpr Reason kDivides = {"cannot split a dim of {0} by {1}"};
-    if (first == kInfer) {
-      first = r_.Quotient(whole, second, kDivides);
-    } else if (second == kInfer) {
-      second = r_.Quotient(whole, first, kDivides);
-    } else {
-      r_.Equal(whole, first * second, {"splits a dim of {0} into two whose product is {1}"});
-    }
-    output_.append(Dims{first, second});
-  }
-
-  Relations& r_;
-  const Dims& data_;
-  size_t cursor_ = 0;
-  Dims output_;
-  Dims factors_;  // Of the output's count, but for the -1, and unmultiplied so that they cancel.
-};
 
 struct Reshaping {
   Dims shape;
@@ -136,59 +32,34 @@ struct Reshaping {
     s.Attr("target_shape", target_shape, "Sizes, where 0 takes what is left; used without `shape`.")
         .AtLeast(0);
     s.Attr("keep_highest", keep_highest, "With target_shape, copy the first dim.");
-    CheckTarget(s, Target());
+    Target().Check(s, "needs two sizes to go with each -4 in `shape`, of which one may be -1");
     s.Input("data");
   }
 
-  bool IsReversed() const { return reverse && !shape.empty(); }
-
-  // In the order in which it is read.
-  Dims Target() const {
-    if (!shape.empty()) return ReversedIf(reverse, shape);
-    Dims target = target_shape;
-    std::ranges::replace(target, Dim(0), kInfer);
-    if (keep_highest && !target.empty()) target[0] = kCopy;
-    return target;
-  }
-
-  // States what the target says by itself. Only a -2 ties the data's rank to the output's.
-  void RelateOpenData(Relations& r, const Dims& target) const {
-    Dims output;
-    int consumed = 0;
-    std::optional<int> consumed_before_rest;
-    for (const Dim entry : target) {
-      if (entry == kCopyRest) {
-        if (!consumed_before_rest) consumed_before_rest = consumed;
-      } else if (entry == kSplit) {
-        --consumed;  // The next two entries share one dim.
-      } else {
-        consumed += entry == kMerge ? 2 : 1;
-        output.push_back(IsSize(entry) ? entry : r.Unknown());
-      }
+  ReshapeTarget Target() const {
+    if (shape.empty()) {
+      Dims entries = target_shape;
+      std::ranges::replace(entries, Dim(0), kInfer);
+      if (keep_highest && !entries.empty()) entries[0] = kCopy;
+      return {entries};
     }
-    if (!consumed_before_rest) {
-      r.Equal(r.Output(), ReversedIf(IsReversed(), output));
-    } else if (const std::optional<int> rank = r.RankOf(r.Output()); rank > CountAxes(output)) {
-      r.Rank(r.Input(), *consumed_before_rest + *rank - CountAxes(output));
+    constexpr std::array kCodes = {kCopy, kInfer, kCopyRest, kMerge, kSplit};  // For 0 to -4.
+    Dims entries = shape;
+    for (Dim& entry : entries) {
+      if (entry.is_constant() && entry.value() <= 0) entry = kCodes[-entry.value()];
     }
+    return {entries, reverse};
   }
 
   void Relate(Relations& r) const {
-    const Dims target = Target();
-    std::optional<Dims> data = r.ShapeOf(r.Input());
-    if (target.empty()) {
-      if (r.shape_mode() == ShapeMode::kNumpy) r.Rank(r.Output(), 0);
-      const std::optional<Dims> output = r.ShapeOf(r.Output());
-      if (data && output) KeepCount(r, *data, *output);
+    const ReshapeTarget target = Target();
+    if (!target.entries.empty() || r.shape_mode() == ShapeMode::kNumpy) {
+      target.Relate(r);
       return;
     }
-    if (!data) {
-      RelateOpenData(r, target);
-      data = r.ShapeOf(r.Input());
-      if (!data) return;
-    }
-    const Dims read = ReversedIf(IsReversed(), *data);
-    r.Equal(r.Output(), ReversedIf(IsReversed(), TargetReader(r, read).Read(target)));
+    const std::optional<Dims> data = r.ShapeOf(r.Input());
+    const std::optional<Dims> output = r.ShapeOf(r.Output());
+    if (data && output) KeepCount(r, *data, *output);
   }
 
   static Value Lower(Lowering& b) { return b.Input(); }
@@ -273,18 +144,32 @@ struct AxisInsertion {
 };
 
 struct Squeeze {
-  std::optional<Ints> axes;
+  bool numpy = false;
+  std::optional<Ints> axes{};
+
+  static std::vector<Squeeze> Variants() { return {{}, {true}}; }
 
   void Declare(auto& s) {
-    s.Op("squeeze", "Removes axes of size 1.");
+    s.Op(numpy ? "_np_squeeze" : "squeeze", "Removes axes of size 1.");
     s.Attr("axis", axes, "The axes to remove; all of size 1 if None.");
-    s.Input("data");
+    s.Input(numpy ? "a" : "data");
+  }
+
+  void RelateKept(Relations& r, const Dims& kept) const {
+    r.Equal(r.Output(), numpy ? kept : AsMxnetShape(kept));
   }
 
   void RelateListed(Relations& r, const Ints& listed) const {
+    // A scalar output may come from a scalar.
+    if (!r.RankOf(r.Input()) && r.RankOf(r.Output()) == 0) return;
     const std::optional<Dims> data =
         ShapeBeforeDropping(r, r.Input(), r.Output(), static_cast<int>(listed.size()));
     if (!data) return;
+    // NumPy lets a scalar's one element pass for an axis.
+    if (data->empty() && (listed == Ints{0} || listed == Ints{-1})) {
+      RelateKept(r, {});
+      return;
+    }
     const AxisSet removed = DistinctAxes(r, listed, *data);
     Dims kept;
     for (int axis = 0; axis < CountAxes(*data); ++axis) {
@@ -294,11 +179,11 @@ struct Squeeze {
         kept.push_back((*data)[axis]);
       }
     }
-    r.Equal(r.Output(), AsMxnetShape(kept));
+    RelateKept(r, kept);
   }
 
   // The output's rank stays open for as long as some dim may or may not be 1.
-  static void RelateUnlisted(Relations& r) {
+  void RelateUnlisted(Relations& r) const {
     const std::optional<Dims> data = r.ShapeOf(r.Input());
     if (!data) return;
     Dims kept;
@@ -308,14 +193,17 @@ struct Squeeze {
       if (is_one != true) kept.push_back(dim);
       decided = decided && is_one.has_value();
     }
-    if (!decided && kept.size() > 1) {
+    if (!decided && (numpy || kept.size() > 1)) {
       const std::optional<Dims> output = r.ShapeOf(r.Output());
       if (!output) return;
       KeepCount(r, kept, *output);
       if (output->size() != kept.size()) return;
-      for (const Dim dim : kept) r.AtLeast(dim, 2, {"would remove a dim of {0} that must stay"});
+      for (const Dim dim : kept) {
+        if (r.IsAtLeast(dim, 1) != true) continue;  // An empty axis stays too.
+        r.AtLeast(dim, 2, {"would remove a dim of {0} that must stay"});
+      }
     }
-    r.Equal(r.Output(), AsMxnetShape(kept));
+    RelateKept(r, kept);
   }
 
   void Relate(Relations& r) const { axes ? RelateListed(r, *axes) : RelateUnlisted(r); }

@@ -15,8 +15,7 @@ void RelateOperand(Relations& r, const Dims& operand, const Dims& result) {
   }
   const size_t lead = result.size() - operand.size();
   for (size_t i = 0; i < operand.size(); ++i) {
-    r.EqualOrOne(operand[i], result[lead + i],
-                 {"cannot broadcast {0} to {1} on axis {2}", static_cast<int>(lead + i)});
+    RequireStretch(r, operand[i], result[lead + i], static_cast<int>(lead + i));
   }
 }
 
@@ -45,18 +44,30 @@ void RelateBroadcast(Relations& r, Port a, Port b, Port result) {
     right = r.ShapeOf(b);
     if (!left || !right) return;
   }
-  const size_t rank = std::max(left->size(), right->size());
-  Dims shape(rank, 1);
+  r.Equal(result, BroadcastDims(r, *left, *right));
+}
+
+Dims BroadcastDims(Relations& r, const Dims& left, const Dims& right) {
+  const size_t rank = std::max(left.size(), right.size());
+  Dims shape = WithLeadingOnes(left, rank);
+  const Dims other = WithLeadingOnes(right, rank);
   for (size_t axis = 0; axis < rank; ++axis) {
-    const size_t from_back = rank - axis;
-    const Dim x = from_back <= left->size() ? (*left)[left->size() - from_back] : 1;
-    const Dim y = from_back <= right->size() ? (*right)[right->size() - from_back] : 1;
     shape[axis] = r.Broadcast(
-        x, y,
+        shape[axis], other[axis],
         {"cannot broadcast {0} against {1} on axis {2}: they must be equal, or one of them 1",
          static_cast<int>(axis)});
   }
-  r.Equal(result, shape);
+  return shape;
+}
+
+Dims WithLeadingOnes(const Dims& dims, size_t rank) {
+  Dims shape(std::max(rank, dims.size()) - dims.size(), 1);
+  shape.append(dims);
+  return shape;
+}
+
+void RequireStretch(Relations& r, Dim from, Dim to, int axis) {
+  r.EqualOrOne(from, to, {"cannot broadcast {0} to {1} on axis {2}", axis});
 }
 
 }  // namespace shapewright

@@ -15,15 +15,16 @@ void RelateConcat(Relations& r, int64_t axis) {
   }
   const int rank = CountAxes(*shape);
   const int along = r.Axis(axis, rank);
-  for (int i = 1; i < r.input_count(); ++i) {
-    const Dims part = r.Ranked(r.Input(i), rank);
-    for (int other = 0; other < rank; ++other) {
-      if (other == along || part[other] == (*shape)[other]) continue;
-      r.Equal((*shape)[other], part[other], EqualOnAxis(other));
-    }
-    (*shape)[along] = r.Shortened((*shape)[along] + part[along]);
-  }
+  for (int i = 1; i < r.input_count(); ++i)
+    AppendPart(r, *shape, r.Ranked(r.Input(i), rank), along);
   r.Equal(r.Output(), *shape);
+}
+
+void AppendPart(Relations& r, Dims& whole, const Dims& part, int along) {
+  for (int other = 0; other < CountAxes(whole); ++other) {
+    if (other != along) r.Equal(whole[other], part[other], EqualOnAxis(other));
+  }
+  whole[along] = r.Shortened(whole[along] + part[along]);
 }
 
 }  // namespace shapewright
