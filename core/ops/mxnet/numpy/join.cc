@@ -156,10 +156,6 @@ struct LeastRank {
     }
   }
 
-  static void RelateTypes(TypeRelations& t) {
-    for (int i = 0; i < t.input_count(); ++i) t.Same(t.Output(i), t.Input(i));
-  }
-
   static std::vector<Value> Lower(Lowering& b) { return b.Inputs(); }
 };
 
