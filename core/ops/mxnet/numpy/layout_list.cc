@@ -2,7 +2,16 @@
 
 namespace shapewright::mxnet {
 
-struct NumpyLayoutFamilies : FamilyList<> {};
+struct NumpyDiagonals;
+struct NumpyDifferences;
+struct NumpyEdits;
+struct NumpyJoins;
+struct NumpyPaddings;
+struct NumpyProducts;
+struct NumpyRearrangements;
+
+struct NumpyLayoutFamilies : FamilyList<NumpyDiagonals, NumpyDifferences, NumpyEdits, NumpyJoins,
+                                        NumpyPaddings, NumpyProducts, NumpyRearrangements> {};
 
 }  // namespace shapewright::mxnet
 
