@@ -1,3 +1,11 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <string>
+#include <vector>
+
+#include "core/runtime/executor.h"
+#include "tests/support/backends.h"
 #include "tests/support/operator_cases.h"
 
 namespace shapewright {
@@ -58,6 +66,63 @@ constexpr ShapeCase kProductCases[] = {
 };
 INSTANTIATE_TEST_SUITE_P(NumpyProducts, OperatorShapes, testing::ValuesIn(kProductCases),
                          kCaseName);
+
+// The first input holds 1, 2, 3... and the second 10, 20, 30... The outputs are NumPy's.
+struct Example {
+  const char* call;
+  std::vector<Ints> shapes;
+  std::vector<double> output;
+};
+
+std::vector<Example> Examples() {
+  return {
+      {"_np_moveaxis(source=0, destination=-1)", {{2, 1, 3}}, {1, 4, 2, 5, 3, 6}},
+      {"_np_roll(shift=(1,-4), axis=(0,1))", {{2, 3}}, {5, 6, 4, 2, 3, 1}},
+      {"_npi_rot90(k=-1, axes=(0,1))", {{2, 3}}, {4, 1, 5, 2, 6, 3}},
+      {"_npi_column_stack", {{2}, {2, 2}}, {1, 10, 20, 2, 30, 40}},
+      {"_npi_pad(pad_width=(4,1), mode=reflect)", {{3}}, {1, 2, 3, 2, 1, 2, 3, 2}},
+      {"_npi_pad(pad_width=(1,4), mode=symmetric)", {{3}}, {1, 1, 2, 3, 3, 2, 1, 1}},
+      {"_npi_pad(pad_width=((1,0),(0,1)), mode=maximum)", {{2, 2}}, {3, 4, 4, 1, 2, 2, 3, 4, 4}},
+      {"_npi_tril(k=1)", {{2, 3}}, {1, 2, 0, 4, 5, 6}},
+      {"_np_diagflat(k=-1)", {{1, 2}}, {0, 0, 0, 1, 0, 0, 0, 2, 0}},
+      {"_np_trace(offset=1, axis1=2, axis2=0)", {{3, 2, 2}}, {15, 19}},
+      {"_npi_ediff1d(to_begin_scalar=9, to_end_arr_given=True)", {{3}, {2}}, {9, 1, 1, 10, 20}},
+      {"_npi_insert_slice(step=-2, axis=1)", {{2, 3}, {2}}, {20, 1, 2, 10, 3, 20, 4, 5, 10, 6}},
+      {"_npi_delete(start=1, step=3)", {{2, 3}}, {1, 3, 4, 6}},
+      {"_npi_matmul", {{2}, {2, 2, 2}}, {70, 100, 190, 220}},
+      {"_np_dot", {{2, 2}, {2, 2, 1}}, {50, 110, 110, 250}},
+      {"_npi_tensordot(a_axes_summed=(1,0), b_axes_summed=(0,2))",
+       {{2, 3}, {3, 2, 2}},
+       {1360, 1780}},
+      {"_npi_einsum(subscripts=iji->j)", {{2, 3, 2}}, {9, 13, 17}},
+  };
+}
+
+Tensor Multiples(const Ints& shape, float step) {
+  std::vector<float> elements(Product(ToDims(shape)).value());
+  float last = 0;
+  for (float& element : elements) element = last += step;
+  return Tensor::FromFloats(shape, elements);
+}
+
+class NumpyLayoutValues : public BackendTest {};
+
+TEST_P(NumpyLayoutValues, MatchNumpy) {
+  for (const Example& example : Examples()) {
+    BindOptions options;
+    TensorMap inputs;
+    for (const Ints& shape : example.shapes) {
+      const std::string name = fmt::format("i{}", inputs.size());
+      inputs.emplace(name, Multiples(shape, inputs.empty() ? 1 : 10));
+      options.given.shapes.emplace_back(name, ToShapeSpec(shape));
+    }
+    Executor executor = CallOperator(example.call, inputs.size()).Bind(backend(), options);
+    EXPECT_THAT(ElementsOf(executor.Forward(inputs)), testing::ElementsAreArray(example.output))
+        << example.call;
+  }
+}
+
+INSTANTIATE_FOR_BACKENDS(NumpyLayoutValues);
 
 }  // namespace
 }  // namespace shapewright

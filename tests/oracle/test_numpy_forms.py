@@ -34,7 +34,8 @@ def check(cli, tmp_path):
         model, dtypes = save_call(tmp_path, op, arrays, attributes)
         inputs = {f"i{i}": array for i, array in enumerate(arrays)}
         (ours,) = cli.run(model, tmp_path, inputs, *dtypes).values()
-        np.testing.assert_array_equal(ours, expected, strict=True)
+        assert (ours.shape, ours.dtype) == (expected.shape, expected.dtype)
+        np.testing.assert_array_equal(ours, expected)
 
     return run
 

@@ -172,6 +172,7 @@ struct SplitAtIndices : Splitting {
   }
 
   Dim PartSize(Dim whole, int part) const {
+    if (whole == 0) return 0;  // Wherever the cuts are.
     if (sections > 0) return CeilDiv(whole - part, sections);
     return (part + 1 < CountAxes(indices) ? indices[part + 1] : whole) - indices[part];
   }

@@ -252,10 +252,10 @@ def _(d):
 
 
 def insertion(d, count):
-    """Values of the data's rank: MXNet's inference overwrites the shape of any others."""
     x = d.any()
     axis = d.axis(x)
-    return [x, d.real(*resized(d.squashed(x.shape), axis, count))], {"axis": axis}
+    shape = resized(d.squashed(x.shape), axis, count)
+    return [x, d.real(*shape[d.int(0, axis % x.ndim) :])], {"axis": axis}
 
 
 @calls("_npi_insert_scalar", same_values=False, stricter=True)
@@ -279,7 +279,10 @@ def _(d):
     return Call([*inputs, d.whole(count, low=-1, high=1).astype("int64")], attributes)
 
 
-@calls("_npi_delete", same_values=False)
+@calls("_npi_delete", sized_by_values=True)
 def _(d):
-    x = d.any()
-    return Call([x], {"int_ind": d.int(-1, 0), "axis": d.axis(x)})
+    x = d.real(*d.ints(d.int(1, 3), 3, 5))
+    axis = d.pick(None, d.axis(x))
+    if d.flag():
+        return Call([x, d.whole(2, low=0, high=2).astype("int64")], {"axis": axis})
+    return Call([x], {"axis": axis} | d.pick({"int_ind": d.int(-3, 2)}, {"start": 1, "step": 2}))

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/input_list.h"
 #include "core/ops/mxnet/variants.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/broadcast.h"
@@ -15,21 +14,12 @@
 namespace shapewright::mxnet {
 namespace {
 
-// Any number of inputs, named `first` and then the same with 1, 2... in place of its final 0.
-int64_t DeclareNumberedInputs(Declaration& s, std::string_view first) {
-  const int64_t count = s.InputCount();
-  const std::string stem(first.substr(0, first.size() - 1));
-  s.Input(first);
-  for (int64_t i = 1; i < count; ++i) s.Input(stem + std::to_string(i));
-  return count;
-}
-
 struct Concatenation {
   std::optional<int64_t> axis = 0;
 
   void Declare(auto& s) {
     s.Op("_npi_concatenate", "Joins the inputs along an axis.");
-    DeclareNumberedInputs(s, "data0");
+    DeclareInputList(s, "num_args", "data0");
     s.Attr("axis", axis, "The axis to join along; all elements as vectors if None.");
     s.Outputs({"out"});
   }
@@ -100,7 +90,7 @@ struct PromotedStack : RowOf<kStackForms> {
       s.VariadicInputs();
       return;
     }
-    DeclareNumberedInputs(s, "data0");
+    DeclareInputList(s, "num_args", "data0");
     s.Ignore({"dim"});
     s.Outputs({"out"});
   }
@@ -145,7 +135,8 @@ struct LeastRank {
 
   void Declare(auto& s) const {
     s.Op(name, "Each input, with axes of size 1 added where it has too few.");
-    if (const int64_t count = DeclareNumberedInputs(s, "ary0"); count > 1) s.NumberedOutputs(count);
+    if (const int64_t count = DeclareInputList(s, "num_args", "ary0"); count > 1)
+      s.NumberedOutputs(count);
   }
 
   void Relate(Relations& r) const {

@@ -21,6 +21,7 @@ struct MatrixProduct {
   static void Declare(auto& s) {
     s.Op("_npi_matmul", "Multiplies matrices on the last two axes. The other axes broadcast.");
     s.Input("a").Input("b");
+    s.Outputs({"out"});
   }
 
   static void Relate(Relations& r) { RelateMatMul(r); }
