@@ -14,6 +14,31 @@ namespace shapewright {
 namespace script {
 namespace {
 
+struct ScriptRun {
+  explicit ScriptRun(ScriptOptions chosen)
+      : options(std::move(chosen)),
+        in(options.runner ? *options.runner->library : InferringLibrary(), options.limits),
+        session(options, result) {
+    in.host = &session;
+  }
+
+  ScriptOptions options;
+  Interpreter in;
+  ScriptResult result;
+  Session session;
+  std::vector<std::shared_ptr<const Operation>> custom_operations;
+};
+
+// The rule of a Custom node is the script's code, so such a node keeps the interpreter alive.
+void ShareRunWithRules(const std::shared_ptr<ScriptRun>& run, Graph& graph) {
+  for (NodeId id = 0; id < graph.nodes().size(); ++id) {
+    const std::shared_ptr<const Operation>& operation = graph.node(id).operation;
+    if (!operation->rule || operation->op != "Custom") continue;
+    run->custom_operations.push_back(operation);
+    graph.SetOperation(id, {run, operation.get()});
+  }
+}
+
 // A symbol, or the symbols in a list or a tuple such as `(net, data_names, label_names)`.
 std::optional<Symbol> SymbolIn(const Value& value) {
   std::vector<Symbol> symbols;
@@ -47,11 +72,9 @@ std::optional<Symbol> RunToResult(Interpreter& in, std::shared_ptr<const Source>
 }  // namespace script
 
 ScriptResult RunScript(std::shared_ptr<const Source> source, const ScriptOptions& options) {
-  ScriptResult result;
-  script::Interpreter in(options.runner ? *options.runner->library : script::InferringLibrary(),
-                         options.limits);
-  script::Session session(options, result);
-  in.host = &session;
+  const auto run = std::make_shared<script::ScriptRun>(options);
+  script::Interpreter& in = run->in;
+  ScriptResult& result = run->result;
   script::StatementLog log;
   try {
     for (const auto& earlier : options.earlier) in.Run(earlier, "__main__");
@@ -78,7 +101,11 @@ ScriptResult RunScript(std::shared_ptr<const Source> source, const ScriptOptions
   }
   if (!result.is_conflict) result.given = options.given;
   result.printed = std::move(in.printed);
-  return result;
+  in.watch = nullptr;
+  run->options.given = {};  // It may point at the caller's weights.
+  ScriptResult finished = std::exchange(result, {});
+  if (finished.graph) script::ShareRunWithRules(run, *finished.graph);
+  return finished;
 }
 
 }  // namespace shapewright

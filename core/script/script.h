@@ -46,7 +46,8 @@ struct ScriptOptions {
 
 struct ScriptResult {
   // The value of `call`, else of `net`, else the last symbol made. After an error it is absent,
-  // but after a conflict it is the graph of the symbol that was being inferred.
+  // but after a conflict it is the graph of the symbol that was being inferred. Where it has Custom
+  // nodes with rules, inferring it runs the script's code, and is for one thread at a time.
   std::optional<Graph> graph;
   // What to infer `graph` with: the options' `given`, or after a conflict all that the failing
   // inference was given.

@@ -128,6 +128,28 @@ std::vector<const Symbol*> MatchInputs(const Call& call, const Operation& operat
   return inputs;
 }
 
+std::shared_ptr<const Operation> FindCustom(const CustomLookup& find, std::string_view op,
+                                            const Attributes& attributes) {
+  const std::string* const op_type =
+      op == "Custom" && find ? FindAttribute(attributes, "op_type") : nullptr;
+  return op_type == nullptr ? nullptr : find(*op_type, attributes);
+}
+
+// A file tells only of those outputs of a Custom node that are used.
+std::shared_ptr<const Operation> OperationOfSaved(const Node& node, const CustomLookup& find) {
+  try {
+    auto custom = FindCustom(find, node.operation->op, node.operation->attributes);
+    if (!custom) return node.operation;
+    if (custom->inputs.size() == node.inputs.size() &&
+        custom->output_suffixes.size() >= node.output_count()) {
+      return custom;
+    }
+    throw Error("custom-rule", "has other inputs or outputs than its registered class lists");
+  } catch (const Error& error) {
+    throw AtNode(error, node.name);
+  }
+}
+
 std::shared_ptr<SymbolNode> NewNode(ScopeState& state, std::string name,
                                     std::shared_ptr<const Operation> operation) {
   auto node = std::make_shared<SymbolNode>();
@@ -208,8 +230,12 @@ Symbol Scope::Apply(Call call) {
     for (Attribute& attribute : attributes) attribute.name = StoredKey(attribute.name);
     Merge(attributes, state_->attributes.back());
     Merge(attributes, call.user_attributes);
-    ScopeState::Configured& configured = Configure(*state_, entry, call.op, std::move(attributes),
-                                                   call.inputs.size() + call.named_inputs.size());
+    // Not kept for the next like call, since the user may register another class by then.
+    ScopeState::Configured custom = {FindCustom(call.find_custom, call.op, attributes), {}};
+    ScopeState::Configured& configured =
+        custom.operation ? custom
+                         : Configure(*state_, entry, call.op, std::move(attributes),
+                                     call.inputs.size() + call.named_inputs.size());
     const Operation& operation = *configured.operation;
     const std::vector<const Symbol*> inputs = MatchInputs(call, operation);
     const std::shared_ptr<SymbolNode> node = NewNode(*state_, name, configured.operation);
@@ -241,12 +267,13 @@ Symbol Scope::Apply(std::string op, std::vector<Symbol> inputs,
                 .name = std::move(name)});
 }
 
-Symbol Scope::Import(const Graph& graph) {
+Symbol Scope::Import(const Graph& graph, const CustomLookup& find_custom) {
   if (graph.outputs.empty()) throw Error("bad-inputs", "a symbol needs at least one output");
   std::vector<SymbolOutput> values;
   values.reserve(graph.value_count());
   for (const Node& source : graph.nodes()) {
-    const std::shared_ptr<SymbolNode> node = NewNode(*state_, source.name, source.operation);
+    const std::shared_ptr<SymbolNode> node =
+        NewNode(*state_, source.name, OperationOfSaved(source, find_custom));
     node->origin = source.origin;
     node->shape_mode = graph.shape_mode;
     for (const ValueId input : source.inputs) node->inputs.push_back(values[input]);

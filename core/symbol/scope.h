@@ -37,6 +37,10 @@ struct Keyword : Attribute {
   Keyword(std::string key, std::initializer_list<TupleItem> tuple);
 };
 
+// The operation of a `Custom` node, or null where the user has no rule for that `op_type`.
+using CustomLookup = std::function<std::shared_ptr<const Operation>(const std::string& op_type,
+                                                                    const Attributes& attributes)>;
+
 // A call of an operator, in full.
 struct Call {
   std::string op{};  // A name or an alias. In lower case it is also the stem of an automatic name.
@@ -46,6 +50,7 @@ struct Call {
   Attributes user_attributes{};  // MXNet's `attr={...}`: kept, and never checked.
   std::string name{};            // Empty for an automatic one.
   std::string name_stem{};  // Overrides the stem: `mx.sym.random.normal` makes `_random_normal0`.
+  CustomLookup find_custom{};
 };
 
 struct VariableOptions {
@@ -77,7 +82,7 @@ class Scope {
   Symbol Apply(std::string op, std::vector<Symbol> inputs,
                std::initializer_list<Keyword> attributes = {}, std::string name = "");
   // The graph's outputs as a symbol of this scope.
-  Symbol Import(const Graph& graph);
+  Symbol Import(const Graph& graph, const CustomLookup& find_custom = {});
   // The same nodes, for arithmetic and questions that follow this scope's state.
   Symbol Adopt(const Symbol& symbol) const;
 

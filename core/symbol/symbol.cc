@@ -162,6 +162,10 @@ std::vector<std::pair<std::string, Attributes>> Symbol::AttrDict() const {
 void Symbol::SetAttr(std::string_view key, std::string value) {
   SymbolNode* const node = OnlyNode(outputs_);
   if (node == nullptr) throw Error("bad-attribute", "an attribute cannot be set on a group");
+  if (key == "name") {
+    node->name = std::move(value);
+    return;
+  }
   const Operation& old = *node->operation;
   Attributes attributes = old.attributes;
   SetAttribute(attributes, StoredKey(key), std::move(value));
@@ -169,6 +173,13 @@ void Symbol::SetAttr(std::string_view key, std::string value) {
   try {
     if (old.is_variable()) {
       changed = mxnet::VariableOperation(std::move(attributes), node->shape_mode);
+    } else if (old.rule && old.op == "Custom") {
+      if (!StoredKey(key).starts_with("__")) {
+        throw Error("bad-attribute", fmt::format("cannot pass `{}` to its class any more", key));
+      }
+      auto noted = std::make_shared<Operation>(old);
+      noted->attributes = std::move(attributes);
+      changed = std::move(noted);
     } else if (old.rule) {
       changed = Instantiate(*mxnet::FindOperator(old.op), std::move(attributes), old.inputs.size());
     } else {

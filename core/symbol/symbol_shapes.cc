@@ -30,15 +30,35 @@ auto ListEach(const Graph& graph, std::span<const VariableUse> variables, Descri
 }
 
 Listed<Ints> ListSizes(const Graph& graph, std::span<const VariableUse> variables,
-                       const Inference& inference) {
+                       const Inference& inference, const std::vector<bool>& withheld = {}) {
   const int64_t open = graph.shape_mode == ShapeMode::kClassic ? 0 : -1;
   return ListEach(graph, variables, [&](ValueId value) {
     const auto shape = inference.ShapeOf(value);
-    if (!shape) return open == 0 ? Ints() : Ints{kOpenRank};
+    if (!shape || (!withheld.empty() && withheld[value]))
+      return open == 0 ? Ints() : Ints{kOpenRank};
     Ints sizes;
     for (const Dim dim : *shape) sizes.push_back(dim.is_constant() ? dim.value() : open);
     return sizes;
   });
+}
+
+// MXNet's manual shows no shape for the parameters of a layer whose data has none, and callers test
+// for that. Those that the caller or a declaration speaks of are left alone.
+std::vector<bool> FindUnreachedParameters(const Graph& graph, const Given& given,
+                                          const Inference& inference) {
+  std::vector<bool> unreached(graph.value_count());
+  if (given.params != nullptr) return unreached;
+  for (const auto& [value, role, typical] : ListVariables(graph)) {
+    const Node& variable = graph.node(graph.ProducerOf(value));
+    const auto is_named = [&](const auto& entry) { return entry.first == variable.name; };
+    unreached[value] = role >= Role::kLearned && !variable.operation->declared_shape &&
+                       std::ranges::none_of(given.shapes, is_named);
+  }
+  for (const Node& node : graph.nodes()) {
+    if (node.inputs.empty() || !inference.ShapeOf(node.inputs[0])) continue;
+    for (const ValueId input : node.inputs) unreached[input] = false;
+  }
+  return unreached;
 }
 
 std::optional<ShapeSpec> SpecOf(const Inference& inference, ValueId value) {
@@ -113,7 +133,10 @@ ShapeAnswer Symbol::InferShape(const Given& given, InferFunction infer) const {
 
 Listed<Ints> Symbol::InferShapePartial(const Given& given, InferFunction infer) const {
   const Graph graph = ToGraph();
-  return ListSizes(graph, ListVariables(graph), InferOrThrow(graph, given, infer));
+  const Inference inference = InferOrThrow(graph, given, infer);
+  if (inference.complete) return ListSizes(graph, ListVariables(graph), inference);
+  return ListSizes(graph, ListVariables(graph), inference,
+                   FindUnreachedParameters(graph, given, inference));
 }
 
 Listed<std::optional<DType>> Symbol::InferType(const Given& given) const {

@@ -1,4 +1,6 @@
-"""usage: write_stubs.py FOLDER. Writes the type stubs of the operators into the package there."""
+"""usage: write_stubs.py FOLDER. Completes the package there.
+
+It writes the type stubs of the operators, and the modules that scripts have too."""
 
 import keyword
 import sys
@@ -36,6 +38,8 @@ def stub(name: str, info: _core.OperatorInfo, tensor: str, result: str) -> str:
 
 
 def main() -> None:
+    for path, source in _core.shared_modules():
+        Path(sys.argv[1], "shapewright", path).write_text(source)
     # An eager operator with several outputs gives a list.
     for package, tensor, result in (
         ("symbol", "Symbol", "Symbol"),

@@ -2,6 +2,7 @@
 
 import json
 
+import extension_programs  # noqa: F401  It adds to PROGRAMS.
 import mxnet
 import numpy as np
 import pytest

@@ -1,6 +1,7 @@
 import inspect
 import json
 import threading
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -89,3 +90,22 @@ def test_a_long_chain_is_built_copied_and_freed():
     for _ in range(100_000):
         net = net + 1
     assert net().shape == ("N",)
+
+
+def test_a_notebook_shows_a_table_and_a_graph_with_names_as_text():
+    name = "<script>&"
+    data = mx.sym.var("data", shape=("N", 4))
+    net = data + mx.sym.FullyConnected(data, num_hidden=4, name=name).relu()
+    page = ElementTree.fromstring(net._repr_html_())
+    assert name in [cell.text for cell in page.iterfind(".//td")]
+    assert [text.text for text in page.iterfind(".//{*}text")][:4] == [
+        *("data", "(N, 4)", f"{name}: FullyConnected", "(N, 4)")
+    ]
+    assert len(page.findall(".//{*}rect")) == 4
+    conflict = mx.sym.elemwise_add(net, mx.sym.zeros((1, 5)), name=name)._repr_html_()
+    assert f"`{name}` needs equal sizes" in ElementTree.fromstring(conflict).text
+
+
+def test_a_plot_warns_of_repeated_names(dense):
+    with pytest.warns(RuntimeWarning, match="same name in your graph: fc$"):
+        mx.viz.plot_network(mx.sym.relu(dense, name="fc"))

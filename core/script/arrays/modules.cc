@@ -355,6 +355,8 @@ Library RunningLibrary() {
   // At the front, where they hide the modules that stand in for them.
   library.modules.insert(library.modules.begin(),
                          {RnnModule(),
+                          OperatorModule(),
+                          CustomClassesModule(),
                           {"numpy._arrays", BufferFunctions(), kArrays},
                           {"numpy._printing", {}, kPrinting},
                           {"mxnet.ndarray mxnet.nd", {}, kNdarray},

@@ -22,6 +22,7 @@ constexpr int kMaxNesting = 4000;
 
 Interpreter::Nested::Nested(Interpreter& in) : in_(in) {
   const uintptr_t position = StackPosition();
+  if (in.nesting_ == 0) in.stack_base_ = position;  // A shape rule may be called from any thread.
   if (in.nesting_ >= kMaxNesting ||
       (position < in.stack_base_ && in.stack_base_ - position > kMaxStackBytes)) {
     StopAtLimit("calls, expressions or values nest too deeply");
@@ -32,8 +33,7 @@ Interpreter::Nested::Nested(Interpreter& in) : in_(in) {
 Interpreter::Interpreter(const Library& library, const ScriptLimits& limits)
     : heap(limits.memory_bytes, limits.steps),
       library_(library),
-      printed_limit_(static_cast<size_t>(limits.printed_bytes)),
-      stack_base_(StackPosition()) {}
+      printed_limit_(static_cast<size_t>(limits.printed_bytes)) {}
 
 void Interpreter::Run(std::shared_ptr<const Source> source, std::string_view name) {
   if (!script_) script_ = heap.New<Module>(Kind::kModule);

@@ -156,7 +156,7 @@ class Interpreter {
 
   const Library& library_;
   size_t printed_limit_;
-  uintptr_t stack_base_;
+  uintptr_t stack_base_ = 0;
   int nesting_ = 0;
   std::list<Program> programs_;
   Value script_;

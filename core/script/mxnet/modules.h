@@ -10,5 +10,7 @@ const Library& InferringLibrary();
 void AddNumpyModules(Library& library);
 // Left out of that, so that a program which only infers stays small.
 ModuleDefinition RnnModule();
+ModuleDefinition OperatorModule();
+ModuleDefinition CustomClassesModule();
 
 }  // namespace shapewright::script

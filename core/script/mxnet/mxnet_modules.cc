@@ -37,18 +37,12 @@ class Prefix(NameManager):
     def __init__(self, prefix): self._scope = prefix
 )py";
 
-// Enough to define a Custom operator beside the network. Its shapes stay open.
-constexpr std::string_view kCustom = R"py(
-class CustomOp: pass
-class CustomOpProp:
-    def __init__(self, need_top_grad=True): pass
-def register(reg_name): return lambda prop: prop
-)py";
-
 constexpr std::string_view kInitializer = R"py(
 class Initializer:
     def __init__(self, **kwargs): self._kwargs = kwargs
-    def dumps(self): return repr([type(self).__name__.lower(), self._kwargs]).replace("'", '"')
+    def dumps(self):
+        text = repr([type(self).__name__.lower(), self._kwargs]).replace("'", '"')
+        return text.replace('None', 'null').replace('True', 'true').replace('False', 'false')
     _plain = dumps
 class Zero(Initializer): pass
 class One(Initializer): pass
@@ -70,6 +64,10 @@ class MSRAPrelu(Initializer):
         super().__init__(factor_type=factor_type, slope=slope)
 class LSTMBias(Initializer):
     def __init__(self, forget_bias=1.0): super().__init__(forget_bias=forget_bias)
+class FusedRNN(Initializer):
+    def __init__(self, init, num_hidden, num_layers, mode, bidirectional=False, forget_bias=1.0):
+        super().__init__(init=None, num_hidden=num_hidden, num_layers=num_layers, mode=mode,
+                         bidirectional=bidirectional, forget_bias=forget_bias)
 )py";
 
 // Operators are members of this module too, so its code must not use the built-ins that share a
@@ -139,8 +137,9 @@ Value Seed(Interpreter& in, Arguments& a) {
 }
 
 Value StopForExecutor(Interpreter& /*in*/, std::string_view module, std::string_view /*name*/) {
-  throw Failure{.message = module == "mxnet.rnn"
-                               ? "this script uses `mx.rnn`, which needs the executor"
+  throw Failure{.message = module == "mxnet.rnn" || module == "mxnet.operator"
+                               ? Fill("this script uses `mx{}`, which needs the executor",
+                                      {module.substr(module.find('.'))})
                                : "this script uses arrays, which need the executor",
                 .code = "no-executor"};
 }
@@ -178,7 +177,7 @@ Library MakeLibrary() {
        {"mxnet.visualization mxnet.viz", kVisualization},
        {"mxnet.ndarray mxnet.nd mxnet.executor numpy._arrays", {}, {}, StopForExecutor},
        {"mxnet.rnn mxnet.rnn.rnn_cell", {}, {}, StopForExecutor},
-       {"mxnet.operator", {}, kCustom},
+       {"mxnet.operator", {}, {}, StopForExecutor},
        {"mxnet.random mxnet.ndarray.random", kSeeding, kRandom}});
   library.preimported["mx"] = "mxnet";
   return library;

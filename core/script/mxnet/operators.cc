@@ -43,6 +43,7 @@ class Operator : public Extension {
 
   Value Call(In& in, Arguments& arguments) override {
     shapewright::Call call{.op = op_, .name_stem = stem_};
+    if (is_variadic_) call.find_custom = Session::Of(in).find_custom;
     call.attributes.reserve(arguments.keywords.size());
     if (!is_variadic_ && arguments.size() > parameters_.size()) {
       RaiseTypeError("{}() takes at most {} arguments",

@@ -24,6 +24,7 @@ struct Session : Object {
   ScriptResult& result;  // Gets the warnings, and the graph and the given of the last conflict.
   Scope scope;
   DimPool pool;
+  CustomLookup find_custom;  // Once the script has registered a rule.
   Value last_symbol;
   std::map<std::string, Value, std::less<>> operators;  // By prefix and name.
   // For each open name or attribute scope, the text that it and those around it add to a node.

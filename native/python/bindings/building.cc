@@ -60,6 +60,7 @@ class Operator {
 
   Symbol Apply(const nb::tuple& positional, const nb::dict& keywords) const {
     Call call{.op = op_, .name_stem = stem_};
+    if (is_variadic_) call.find_custom = FindCustom;
     const size_t named = is_variadic_ ? 0 : positional.size();
     if (named > parameters_.size())
       Refuse(fmt::format("takes at most {} arguments", parameters_.size()));

@@ -13,7 +13,8 @@ namespace shapewright::python {
 
 void BindFiles(nb::module_& module) {
   module.def("read_symbol", [](std::string name, const nb::bytes& text) {
-    return CurrentScope().Import(ReadSymbolJson({std::move(name), {text.c_str(), text.size()}}));
+    return CurrentScope().Import(ReadSymbolJson({std::move(name), {text.c_str(), text.size()}}),
+                                 FindCustom);
   });
   module.def("write_symbol",
              [](const Symbol& symbol) { return ToText(WriteSymbolJson(GraphOf(symbol))); });

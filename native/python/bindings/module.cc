@@ -40,4 +40,5 @@ NB_MODULE(_core, module) {
   python::BindBuilding(module);
   python::BindRunning(module);
   python::BindFiles(module);
+  python::BindCustom(module);
 }

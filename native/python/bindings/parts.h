@@ -13,6 +13,11 @@ void BindBuilding(nanobind::module_& module);
 void BindQuestions(nanobind::module_& module, nanobind::class_<Symbol>& symbol);
 void BindRunning(nanobind::module_& module);
 void BindFiles(nanobind::module_& module);
+void BindCustom(nanobind::module_& module);
+
+// The CustomLookup of `mx.operator.register`.
+std::shared_ptr<const Operation> FindCustom(const std::string& op_type,
+                                            const Attributes& attributes);
 
 // As in MXNet, each thread has its own names, attributes and shape mode.
 Scope& CurrentScope();

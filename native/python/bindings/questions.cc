@@ -96,6 +96,7 @@ void BindAnswer(nb::module_& module) {
   nb::class_<Answer>(module, "Answer")
       .def(nb::init<const Symbol&, const nb::dict&, const nb::dict&>())
       .def("table", [](const Answer& self) { return ToText(self.analysis.Table()); })
+      .def("csv", [](const Answer& self) { return ToText(self.analysis.Csv()); })
       .def("markdown", [](const Answer& self) { return ToText(self.analysis.Markdown()); })
       .def("json", [](const Answer& self) { return ToText(self.analysis.Json()); })
       .def("dot", [](const Answer& self) { return ToText(self.analysis.Dot()); })
@@ -125,6 +126,16 @@ void BindQuestions(nb::module_& module, nb::class_<Symbol>& symbol) {
   symbol.def("debug_str", [](const Symbol& self) {
     const Graph graph = GraphOf(self);
     return ToText(DebugString(graph, Infer(graph)));
+  });
+  symbol.def("list_untyped_inputs", [](const Symbol& self) {
+    const Graph graph = self.ToGraph();
+    std::vector<std::string> names;
+    for (const auto& [value, role, typical] : ListVariables(graph)) {
+      const Node& variable = graph.node(graph.ProducerOf(value));
+      if (role == Role::kData && !variable.operation->declared_dtype)
+        names.push_back(variable.name);
+    }
+    return names;
   });
   // Of the variables that layers learn or write to.
   symbol.def("list_weights", [](const Symbol& self) {

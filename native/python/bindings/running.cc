@@ -1,5 +1,6 @@
 // Devices, networks and executors. Work runs without the GIL, under a lock of its own.
 
+#include <fmt/format.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -54,6 +55,19 @@ nb::list ToArrays(std::span<const Tensor> tensors) {
   return arrays;
 }
 
+std::shared_ptr<const Graph> GraphToRun(const Symbol& symbol) {
+  auto graph = std::make_shared<const Graph>(GraphOf(symbol));
+  for (const Node& node : graph->nodes()) {
+    if (node.operation->op != "Custom") continue;
+    const std::string* const op_type = FindAttribute(node.operation->attributes, "op_type");
+    throw Error("not-supported",
+                fmt::format("`{}` is the Custom operator `{}`, whose code cannot be run", node.name,
+                            op_type != nullptr ? *op_type : ""),
+                node.location());
+  }
+  return graph;
+}
+
 // An executor with the arrays that it reads.
 class Bound {
  public:
@@ -86,7 +100,7 @@ class Runnable {
   Runnable(const Symbol& symbol, const Device& device, const std::map<std::string, Tensor>& weights,
            std::vector<std::string> inputs, bool training)
       : mutex_(device.mutex ? device.mutex : std::make_shared<std::recursive_mutex>()),
-        graph_(std::make_shared<const Graph>(GraphOf(symbol))),
+        graph_(GraphToRun(symbol)),
         options_{.weights = {weights.begin(), weights.end()}, .training = training},
         input_names_(std::move(inputs)),
         network_(std::in_place, graph_, mxnet::OperatorLowerings(), device.backend, options_) {}

@@ -7,7 +7,7 @@ from . import _absent, _core
 from .attribute import AttrScope
 from .base import MXNetError
 from .context import Context, cpu, cpu_pinned, current_context, gpu
-from .util import is_np_array, is_np_shape, np_shape, set_np_shape, use_np_shape
+from .util import is_np_array, is_np_shape, np_shape, set_np_shape, use_np, use_np_shape
 
 __version__: str = _core.version
 
@@ -25,6 +25,7 @@ _SHORT_NAMES = {
     "npx": "numpy_extension",
 }
 _SUBMODULES = {*_SHORT_NAMES.values(), "contrib", "executor", "gluon", "io", "model", "name"}
+_SUBMODULES |= {"operator", "rnn", "test_utils"}
 
 __all__ = [
     "AttrScope",
@@ -38,11 +39,12 @@ __all__ = [
     "is_np_shape",
     "np_shape",
     "set_np_shape",
+    "use_np",
     "use_np_shape",
 ]
 
 if TYPE_CHECKING:
-    from . import contrib, executor, gluon, io, model, name, random  # noqa: F401
+    from . import contrib, executor, gluon, io, model, name, operator, random, rnn, test_utils  # noqa: F401
     from . import image as image
     from . import initializer as init  # noqa: F401
     from . import module as mod  # noqa: F401

@@ -10,10 +10,10 @@ from .base import NotSupported
 
 MODULES = {
     *("autograd", "callback", "engine", "kvstore", "lr_scheduler", "metric", "monitor", "numpy"),
-    *("numpy_extension", "onnx", "operator", "optimizer", "profiler", "recordio", "rnn", "rtc"),
-    *("runtime", "test_utils", "ndarray.sparse", "symbol.sparse"),
+    *("numpy_extension", "onnx", "optimizer", "profiler", "recordio", "rtc"),
+    *("runtime", "ndarray.sparse", "symbol.sparse"),
 }
-_PARTLY_HERE = {"gluon", "contrib"}
+_PARTLY_HERE = {"gluon", "contrib", "rnn"}
 
 
 class _Absent(type):

@@ -1,20 +1,15 @@
 """What the plugins for MkDocs and Sphinx share: checking a page's examples, and their tables."""
 
-import csv
-import html
-import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from . import _core
+from . import _core, _html
 from .base import MXNetError
 from .context import cpu
 
 WIDGET = Path(__file__).with_name("_widget")
 NO_WIDGET = "this build of shapewright has no widget, so examples are static; `make wheel` adds it"
-
-_COLUMNS = slice(0, 5)
 
 
 def _pairs(text: str, unnamed: str = "") -> dict[str, str]:
@@ -22,10 +17,6 @@ def _pairs(text: str, unnamed: str = "") -> dict[str, str]:
         part.rpartition("=") for part in re.split(r"[\s,;]+(?=[^\s,;=]+=)", text) if part.strip()
     )
     return {name.strip() or unnamed: value.strip() for name, _, value in parts}
-
-
-def _row(cells: list[str], tag: str) -> str:
-    return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells[_COLUMNS])}</tr>"
 
 
 class Page:
@@ -56,9 +47,6 @@ class Page:
             )
         if not errors and "conflicts" in options:
             raise MXNetError("the example is marked `conflicts`, but its shapes fit")
-        header, *body = csv.reader(io.StringIO(rows))
-        lines = "".join(_row(cells, "td") for cells in body)
-        table = f"<table><thead>{_row(header, 'th')}</thead><tbody>{lines}</tbody></table>"
-        shown = f"<pre>{html.escape(errors)}</pre>" if errors else ""
+        table, shown = _html.table_of(rows), _html.preformatted(errors) if errors else ""
         whole = f"<details><summary>Shapes</summary>{table}{shown}</details>"
         return whole.replace("\n", "&#10;")  # One line, which Markdown leaves alone.

@@ -31,7 +31,7 @@ class Predictor:
 
     def _network(self, dtypes: dict[str, Any], trains: bool) -> _core.Network:
         """As in MXNet, the weights are converted to the dtypes that the inputs call for."""
-        arguments, _, states = self.symbol.infer_type_partial(**dtypes)
+        arguments, _, states = self.symbol._dtypes(dtypes)
         names = self.symbol.list_arguments() + self.symbol.list_auxiliary_states()
         weights = {
             name: self.weights[name]

@@ -40,6 +40,10 @@ def _shapes_of_variables(symbol: Symbol, given: dict[str, Any]) -> dict[str, Sha
     return shapes
 
 
+def _start_of(array: NDArray, shape: Shape) -> NDArray:
+    return array._view(array._data.reshape(-1)[: math.prod(shape)].reshape(shape))
+
+
 def allocate(
     symbol: Symbol,
     ctx: Context,
@@ -48,7 +52,7 @@ def allocate(
     shared: dict[str, NDArray],
 ) -> "Executor":
     """With zeros for the variables that `shared` lacks."""
-    arguments, _, states = symbol.infer_type_partial(**dtypes)
+    arguments, _, states = symbol._dtypes(dtypes)
     names = symbol.list_arguments() + symbol.list_auxiliary_states()
     types = dict(zip(names, arguments + states, strict=True))
     arrays = {
@@ -85,6 +89,7 @@ class Executor:
         self._inferring = self._bind(False)
         self._training: _core.Executor | None = None
         self.outputs = [NDArray(array, ctx) for array in self._inferring.outputs()]
+        self._borrows_outputs = False
 
     def _bind(self, trains: bool) -> _core.Executor:
         if trains not in self._networks:
@@ -114,11 +119,11 @@ class Executor:
         assume_lent_weights_changed()
         if is_train:
             self._training = self._training or self._bind(True)
-            self._training.run()
-            for output, result in zip(self.outputs, self._training.outputs(), strict=True):
+        running = self._training if is_train and self._training else self._inferring
+        running.run()
+        if is_train or self._borrows_outputs:
+            for output, result in zip(self.outputs, running.outputs(), strict=True):
                 output._data[...] = result
-        else:
-            self._inferring.run()
         for output in self.outputs:
             if output._shared is not None:
                 output._shared.note_write()
@@ -143,7 +148,9 @@ class Executor:
     def reshape(
         self, partial_shaping: bool = False, allow_up_sizing: bool = False, **kwargs: Shape
     ) -> "Executor":
-        """An executor for other input shapes, which shares the weights and their packed forms."""
+        """An executor for other input shapes, which shares the weights and their packed forms.
+
+        As in MXNet, an input or an output that fits in this one's memory lies there."""
         arrays = self.arg_dict | self.aux_dict
         keeps_weights = True
         for name, shape in _shapes_of_variables(self._symbol, kwargs).items():
@@ -156,15 +163,24 @@ class Executor:
                 )
             if math.prod(shape) > old.size and not allow_up_sizing:
                 raise MXNetError(f"`{name}` would grow; allow that with allow_up_sizing")
-            start = old._data.reshape(-1)[: math.prod(shape)]
-            fits = start.size == math.prod(shape)
-            arrays[name] = (
-                old._view(start.reshape(shape)) if fits else zeros(shape, self._ctx, old.dtype)
-            )
+            fits = math.prod(shape) <= old.size
+            arrays[name] = _start_of(old, shape) if fits else zeros(shape, self._ctx, old.dtype)
             keeps_weights &= name not in self._weights
-        return Executor(
+        reshaped = Executor(
             self._symbol, self._ctx, arrays, arrays, self._networks if keeps_weights else None
         )
+        pairs = list(zip(self.outputs, reshaped.outputs, strict=True))
+        if all(new.size <= old.size for old, new in pairs):
+            reshaped.outputs = [_start_of(old, new.shape) for old, new in pairs]
+            reshaped._borrows_outputs = True
+        return reshaped
+
+    def get_optimized_symbol(self) -> Symbol:
+        """Layers are fused below the level of symbols, so this is the one that was bound."""
+        return self._symbol
+
+    def set_monitor_callback(self, callback: object, monitor_all: bool = False) -> NoReturn:
+        raise NotSupported.of("monitors; bind `get_internals()` to see every tensor")
 
     def debug_str(self) -> str:
         return (

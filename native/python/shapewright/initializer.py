@@ -2,6 +2,10 @@
 
 import json
 
+from ._absent import members_of
+
+__getattr__ = members_of(__name__)
+
 
 class Initializer:
     def __init__(self, **kwargs: object) -> None:
@@ -58,3 +62,23 @@ class MSRAPrelu(Initializer):
 class LSTMBias(Initializer):
     def __init__(self, forget_bias: float = 1.0) -> None:
         super().__init__(forget_bias=forget_bias)
+
+
+class FusedRNN(Initializer):
+    def __init__(
+        self,
+        init: Initializer | None,
+        num_hidden: int,
+        num_layers: int,
+        mode: str,
+        bidirectional: bool = False,
+        forget_bias: float = 1.0,
+    ) -> None:
+        super().__init__(
+            init=init and init.dumps(),
+            num_hidden=num_hidden,
+            num_layers=num_layers,
+            mode=mode,
+            bidirectional=bidirectional,
+            forget_bias=forget_bias,
+        )

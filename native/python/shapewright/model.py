@@ -1,11 +1,13 @@
 """Checkpoints, and MXNet's first kind of model."""
 
 import itertools
+from collections import namedtuple
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import numpy as np
 
+from ._disk import Path
 from ._predictor import Contexts, Predictor
 from .base import MXNetError, NotSupported
 from .ndarray import files
@@ -14,11 +16,15 @@ from .symbol.functions import load
 from .symbol.symbol import Symbol
 
 Params = dict[str, NDArray]
+BatchEndParam = namedtuple("BatchEndParam", ["epoch", "nbatch", "eval_metric", "locals"])
 
 
 def load_params(prefix: str, epoch: int) -> tuple[Params, Params]:
     """The arguments and the auxiliary states in `prefix-0000.params`."""
-    path = f"{prefix}-{epoch:04d}.params"
+    return read_params(f"{prefix}-{epoch:04d}.params")
+
+
+def read_params(path: Path) -> tuple[Params, Params]:
     saved = files.load(path) or {}
     if isinstance(saved, list):
         raise MXNetError(f"{path} holds arrays with no names")
@@ -27,6 +33,13 @@ def load_params(prefix: str, epoch: int) -> tuple[Params, Params]:
         name.removeprefix("arg:"): a for name, a in saved.items() if not name.startswith("aux:")
     }
     return others, states
+
+
+def write_params(
+    path: Path, arg_params: Mapping[str, NDArray], aux_params: Mapping[str, NDArray]
+) -> None:
+    named = {f"arg:{name}": array for name, array in arg_params.items()}
+    files.save(path, named | {f"aux:{name}": array for name, array in aux_params.items()})
 
 
 def load_checkpoint(prefix: str, epoch: int) -> tuple[Symbol, Params, Params]:
@@ -41,9 +54,7 @@ def save_checkpoint(
     aux_params: Mapping[str, NDArray],
     remove_amp_cast: bool = True,
 ) -> None:
-    named = {f"arg:{name}": array for name, array in arg_params.items()}
-    named |= {f"aux:{name}": array for name, array in aux_params.items()}
-    files.save(f"{prefix}-{epoch:04d}.params", named)
+    write_params(f"{prefix}-{epoch:04d}.params", arg_params, aux_params)
     if symbol is not None:
         symbol.save(f"{prefix}-symbol.json")
 
@@ -125,4 +136,4 @@ class FeedForward:
     def fit(self, *args: object, **kwargs: object) -> NoReturn:
         raise NotSupported.of("training")
 
-    score = fit
+    score = create = fit

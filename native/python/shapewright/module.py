@@ -7,10 +7,11 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ._absent import members_of
+from ._disk import Path
 from ._predictor import Contexts, Predictor, one_context
 from .base import MXNetError, NotSupported
 from .io import DataBatch, DataDesc
-from .model import Params, load_checkpoint, save_checkpoint
+from .model import Params, load_checkpoint, read_params, save_checkpoint, write_params
 from .ndarray.functions import array, concatenate
 from .ndarray.ndarray import NDArray
 from .symbol.symbol import Shape, Symbol
@@ -77,6 +78,15 @@ class Module:
         remove_amp_cast: bool = True,
     ) -> None:
         save_checkpoint(prefix, epoch, self.symbol, *self.get_params())
+
+    def load_params(self, fname: Path) -> None:
+        self.set_params(*read_params(fname))
+
+    def save_params(self, fname: Path) -> None:
+        write_params(fname, *self.get_params())
+
+    def prepare(self, data_batch: DataBatch, sparse_row_id_fn: object = None) -> None:
+        """Only sparse weights need this."""
 
     def bind(
         self,
@@ -215,3 +225,4 @@ class Module:
         raise NotSupported.of("training")
 
     backward = forward_backward = update = init_optimizer = score = fit
+    update_metric = get_input_grads = install_monitor = fit

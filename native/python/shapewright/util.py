@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from . import _core
+from .base import NotSupported
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -32,6 +34,16 @@ def np_shape(active: bool = True) -> Iterator[None]:
         yield
     finally:
         set_np_shape(before)
+
+
+def use_np(func: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    """The function can be defined, but there is no `mx.np` for it to run with."""
+
+    @wraps(func, updated=())
+    def refuse(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+        raise NotSupported.of("`mx.np`")
+
+    return refuse
 
 
 def use_np_shape(func: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:

@@ -1,5 +1,7 @@
 """A network as a table or a picture."""
 
+import warnings
+from collections import Counter
 from typing import Any
 
 from .symbol.shapes import Shapes
@@ -36,6 +38,10 @@ def plot_network(
     """A `graphviz.Source`, with shapes on its edges, to `view`, `render` or show in a notebook."""
     import graphviz
 
-    return graphviz.Source(
-        _shapes(symbol, shape, dtype).dot(), filename=f"{title}.gv", format=save_format
-    )
+    shapes = _shapes(symbol, shape, dtype)
+    names = Counter([*symbol.list_inputs(), *(layer["name"] for layer in shapes.report["layers"])])
+    if repeated := [name for name, count in names.items() if count > 1]:
+        # Callers' filters look for MXNet's words.
+        message = "There are multiple variables with the same name in your graph: "
+        warnings.warn(message + ", ".join(repeated), RuntimeWarning, stacklevel=2)
+    return graphviz.Source(shapes.dot(), filename=f"{title}.gv", format=save_format)

@@ -1,6 +1,7 @@
 """An exported network."""
 
 import os
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,12 +9,33 @@ from .._absent import members_of
 from .._disk import Path
 from .._predictor import Contexts, Predictor
 from ..base import MXNetError
+from ..model import save_checkpoint
 from ..ndarray import files
 from ..ndarray.ndarray import NDArray
 from ..symbol.functions import Group, load, var
 from ..symbol.symbol import Symbol
 
 __getattr__ = members_of(__name__)
+
+
+class Parameter:
+    """A weight. Writes to its `data()` reach the block."""
+
+    def __init__(self, name: str, value: NDArray) -> None:
+        self.name, self.shape, self.dtype = name, value.shape, value.dtype
+        self._value = value
+
+    def data(self, ctx: object = None) -> NDArray:
+        return self._value
+
+    def set_data(self, data: NDArray) -> None:
+        data.copyto(self._value)
+
+
+class ParameterDict(dict[str, Parameter]):
+    def __init__(self, block: "SymbolBlock", parameters: dict[str, Parameter]) -> None:
+        super().__init__(parameters)
+        self.reset_ctx, self.load = block.reset_ctx, block.load_parameters
 
 
 class SymbolBlock:
@@ -58,6 +80,23 @@ class SymbolBlock:
             if name not in weights and name not in self._inputs and not allow_missing:
                 raise MXNetError(f"the weight `{name}` is missing from {os.fspath(filename)}")
         self._predictor = Predictor(symbol, weights, ctx)
+
+    def collect_params(self, select: str | None = None) -> ParameterDict:
+        """The loaded weights, or those whose names match the regular expression."""
+        weights = self._predictor.weights
+        names = [name for name in self._predictor.symbol.list_inputs() if name in weights]
+        return ParameterDict(
+            self, {n: Parameter(n, weights[n]) for n in names if re.match(select or "", n)}
+        )
+
+    def reset_ctx(self, ctx: Contexts) -> None:
+        self._predictor = Predictor(self._predictor.symbol, self._predictor.weights, ctx)
+
+    def export(self, path: str, epoch: int = 0, remove_amp_cast: bool = True) -> None:
+        symbol = self._predictor.symbol
+        arguments = {name: weight.data() for name, weight in self.collect_params().items()}
+        states = {n: arguments.pop(n) for n in symbol.list_auxiliary_states() if n in arguments}
+        save_checkpoint(path, epoch, symbol, arguments, states)
 
     def hybridize(self, *args: object, **kwargs: object) -> None:
         """It always runs as a whole."""

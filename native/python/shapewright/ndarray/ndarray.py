@@ -251,6 +251,18 @@ class NDArray:
             raise NotSupported.of("sparse storage")
         return self.copy()
 
+    def as_nd_ndarray(self) -> "NDArray":
+        return self
+
+    def as_np_ndarray(self) -> NoReturn:
+        raise NotSupported.of("`mx.np`")
+
+    def slice_assign(self, rhs: Any, begin: Any, end: Any, step: Any) -> "NDArray":
+        self[tuple(map(slice, begin, end, step or [None] * len(begin)))] = rhs
+        return self
+
+    slice_assign_scalar = slice_assign
+
     def attach_grad(self, *args: object, **kwargs: object) -> NoReturn:
         raise NotSupported.of("autograd")
 

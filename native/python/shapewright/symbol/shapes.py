@@ -12,7 +12,7 @@ Dim = int | str | None
 class Shapes(Mapping[str, tuple[Dim, ...] | None]):
     """Each tensor's shape by name. A dim is a number, or a Python expression in the named sizes.
 
-    Printed, or shown in a notebook, it is the table of layers."""
+    Printed, or shown in a notebook, it is the table of layers; a notebook adds the graph."""
 
     def __init__(
         self, symbol: _core.Symbol, shapes: dict[str, Any], dtypes: dict[str, Any] | None = None
@@ -58,6 +58,11 @@ class Shapes(Mapping[str, tuple[Dim, ...] | None]):
 
     def __repr__(self) -> str:
         return self._answer.table().rstrip()
+
+    def _repr_html_(self) -> str:
+        from .._html import page_of
+
+        return page_of(self._answer.csv(), self.report)
 
     def _repr_markdown_(self) -> str:
         return self._answer.markdown()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from .. import _core, _disk
 from .._core import Arithmetic
 from .._operators import OperatorFunction, add_fluent_methods
-from ..base import NotImplementedForSymbol, NotSupported
+from ..base import MXNetError, NotImplementedForSymbol, NotSupported
 from ..context import Context, current_context
 from .shapes import Dim, Shapes
 
@@ -188,13 +188,29 @@ class Symbol:
         return self._handle.infer_shape_partial(_by_name(self.list_arguments, args, kwargs))
 
     def infer_type(self, *args: Any, **kwargs: Any) -> ThreeLists | tuple[None, None, None]:
-        lists = self.infer_type_partial(*args, **kwargs)
+        """What nothing settles is float32."""
+        lists = self._dtypes(_by_name(self.list_arguments, args, kwargs))
         return (None, None, None) if any(None in dtypes for dtypes in lists) else lists
 
     def infer_type_partial(self, *args: Any, **kwargs: Any) -> ThreeLists:
+        """With None for what depends on an input whose dtype is not given."""
+        given = _by_name(self.list_arguments, args, kwargs)
+        lists = self._dtypes(given)
+        for name in self._handle.list_untyped_inputs():
+            if given.get(name) is not None:
+                continue
+            try:
+                others = self._dtypes(given | {name: "float64"})
+            except MXNetError:
+                continue  # The network settles it.
+            for dtypes, changed in zip(lists, others, strict=True):
+                dtypes[:] = [a if a is b else None for a, b in zip(dtypes, changed, strict=True)]
+        return lists
+
+    def _dtypes(self, given: dict[str, Any]) -> ThreeLists:
         import numpy as np
 
-        lists = self._handle.infer_type(_by_name(self.list_arguments, args, kwargs))
+        lists = self._handle.infer_type(given)
         arguments, outputs, states = ([n and np.dtype(n).type for n in names] for names in lists)
         return arguments, outputs, states
 
@@ -253,8 +269,34 @@ class Symbol:
         """Layers are fused at every bind, so this is the symbol itself."""
         return self
 
+    def optimize_for(self, backend: str, *args: object, **kwargs: object) -> "Symbol":
+        return self.get_backend_symbol(backend)
+
+    def as_nd_ndarray(self) -> "Symbol":
+        return self
+
+    def as_np_ndarray(self) -> NoReturn:
+        raise NotSupported.of("`mx.np`")
+
+    def _gen_atomic_symbol(self) -> "Symbol":
+        """The same operator on new variables."""
+        import json
+
+        node = json.loads(self.tojson())["nodes"][-1]
+        if self.name is None or node["op"] == "null":
+            raise MXNetError("only the outputs of one operator have an atomic symbol")
+        return Builder(node["op"], node["op"])(name=self.name, **node.get("attrs", {}))
+
     def gradient(self, wrt: object) -> NoReturn:
         raise NotSupported.of("gradients")
+
+    def _repr_html_(self) -> str:
+        from .._html import preformatted
+
+        try:
+            return self.shapes()._repr_html_()
+        except RuntimeError as error:
+            return preformatted(str(error))
 
     def _repr_markdown_(self) -> str | None:
         try:
