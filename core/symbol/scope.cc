@@ -150,6 +150,17 @@ std::shared_ptr<const Operation> OperationOfSaved(const Node& node, const Custom
   }
 }
 
+// As MXNet reads an older file in NumPy's mode: a declared 0 is still an open dim.
+std::shared_ptr<const Operation> WithNumpyShape(std::shared_ptr<const Operation> operation) {
+  if (!operation->declared_shape) return operation;
+  ShapeSpec shape = *operation->declared_shape;
+  std::ranges::replace(shape, DimSpec(0), DimSpec());
+  std::ranges::replace(shape, DimSpec(), DimSpec("-1"));
+  Attributes attributes = operation->attributes;
+  SetAttribute(attributes, "__shape__", ToString(shape));
+  return mxnet::VariableOperation(std::move(attributes), ShapeMode::kNumpy);
+}
+
 std::shared_ptr<SymbolNode> NewNode(ScopeState& state, std::string name,
                                     std::shared_ptr<const Operation> operation) {
   auto node = std::make_shared<SymbolNode>();
@@ -276,6 +287,9 @@ Symbol Scope::Import(const Graph& graph, const CustomLookup& find_custom) {
         NewNode(*state_, source.name, OperationOfSaved(source, find_custom));
     node->origin = source.origin;
     node->shape_mode = graph.shape_mode;
+    if (graph.shape_mode == ShapeMode::kClassic && state_->shape_mode == ShapeMode::kNumpy) {
+      node->operation = WithNumpyShape(node->operation);
+    }
     for (const ValueId input : source.inputs) node->inputs.push_back(values[input]);
     for (uint32_t i = 0; i < source.output_count(); ++i) values.push_back({node, i});
   }

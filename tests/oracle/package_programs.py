@@ -128,7 +128,9 @@ def inference(mx):
 def numpy_shapes(mx):
     x, y = mx.sym.var("x"), mx.sym.var("y")
     yield mx.sym.sin(x).infer_shape_partial(), mx.is_np_shape()
+    saved = (mx.sym.var("w", shape=(2, 0)) + x).tojson()
     with mx.np_shape():
+        yield mx.sym.load_json(saved).infer_shape(x=(2, 5))
         yield mx.sym.sin(x).infer_shape_partial(), mx.is_np_shape()
         yield mx.sym.dot(x, y).infer_shape_partial(x=(-1, 3, 4), y=(4, 5))
         yield mx.sym.sin(x).infer_shape(x=(0, 3)), mx.sym.sin(x).infer_shape(x=())

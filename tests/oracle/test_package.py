@@ -1,16 +1,17 @@
 """The Python package beside MXNet, in one process. `make test-python` runs these."""
 
 import json
+import re
 
 import extension_programs  # noqa: F401  It adds to PROGRAMS.
 import mxnet
 import numpy as np
 import pytest
 import shapewright
-from operator_calls import CALLS
+from calls import CALLS, TRAITS
 from package_programs import PROGRAMS
 from test_models import CHECKPOINTS, assert_same_outputs
-from test_operators import HIDDEN_INPUTS, MXNET_CANNOT_RUN, OPERATORS, draws, function_for
+from test_operators import HIDDEN_INPUTS, OPERATORS, draws
 
 
 def plain(mx, value):
@@ -54,9 +55,18 @@ def test_a_program_gives_the_same_with_either_import(program, tmp_path, monkeypa
     assert_same(*results, "yield")
 
 
-@pytest.mark.parametrize("op", CALLS)
+def function_for(module, op):
+    """In `mx.sym` or `mx.nd`."""
+    if like := re.fullmatch(r"_random_(.*_like|pdf_.*)", op):
+        return getattr(module.random, like[1])
+    if prefixed := re.fullmatch(r"_(contrib|image|linalg)_(.*)", op):
+        return getattr(getattr(module, prefixed[1]), prefixed[2])
+    return getattr(module._internal if op.startswith("_") else module.op, op)
+
+
+# MXNet has the operators of `mx.np` in neither `mx.sym` nor `mx.nd`.
+@pytest.mark.parametrize("op", [op for op in CALLS if not op.startswith("_np")])
 def test_an_operator_gives_the_same_symbols_and_arrays(op):
-    is_random = op.startswith(("_random", "_sample", "_shuffle"))
     for draw in draws(op):
         call = CALLS[op](draw)
         symbols = []
@@ -69,7 +79,7 @@ def test_an_operator_gives_the_same_symbols_and_arrays(op):
         except shapewright.MXNetError:
             continue  # test_operators.py compares the refusals.
         assert_same(*symbols, str(call.attributes))
-        if is_random or op in {*MXNET_CANNOT_RUN, *HIDDEN_INPUTS} or not OPERATORS[op]["runs"]:
+        if not TRAITS[op].same_values or op in HIDDEN_INPUTS or not OPERATORS[op]["runs"]:
             continue
         names = symbol.list_inputs()
         more = [draw.real(*shapes[name], low=0.1, high=1) for name in names[len(call.inputs) :]]

@@ -257,7 +257,7 @@ double OddnessOfWindow(const std::vector<Knob>& knobs) {
 class MxnetRemedies final : public Remedies {
  public:
   std::vector<Knob> KnobsOf(const Operation& operation, int rank) const override {
-    if (Operators().Find(operation.op) == nullptr) return {};  // A user's own.
+    if (FindOperator(operation.op) == nullptr) return {};  // A user's own.
     return KnobList(operation).Take(rank);
   }
 

@@ -275,7 +275,7 @@ class ZoneoutCell(ModifierCell):
         super().__init__(base_cell)
         self.zoneout_outputs, self.zoneout_states = zoneout_outputs, zoneout_states
     def reset(self) -> None:
-        super().reset()
+        self._counter = self._init_counter = -1  # As in MXNet, the inner cell counts on.
         self.prev_output: Any = None
     def __call__(self, inputs: Any, states: Any) -> Any:
         def mixed(p: float, new: Any, old: Any) -> Any:

@@ -60,7 +60,7 @@ class Size:
     __mul__, __rmul__ = _arithmetic("*")
     __floordiv__, __rfloordiv__ = _arithmetic("//")
     __mod__, __rmod__ = _arithmetic("%")
-    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)  # type: ignore[assignment]
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 

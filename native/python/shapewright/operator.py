@@ -13,7 +13,7 @@ from ._sizes import shape_from, text_of
 __all__ = ["CustomOp", "CustomOpProp", "get_all_registered_operators", "register"]
 
 _Class = TypeVar("_Class", bound=type[CustomOpProp])
-_registered: dict[str, type[CustomOpProp]] = {}
+_registered: dict[str, Callable[..., CustomOpProp]] = {}
 
 
 def register(reg_name: str) -> Callable[[_Class], _Class]:

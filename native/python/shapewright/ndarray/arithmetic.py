@@ -8,11 +8,9 @@ from typing import Any
 from ._eager import Eager
 from .ndarray import NDArray
 
-__all__ = [
-    *("add", "divide", "equal", "greater", "greater_equal", "lesser", "lesser_equal"),
-    *("logical_and", "logical_or", "logical_xor", "maximum", "minimum", "modulo", "multiply"),
-    *("not_equal", "power", "subtract", "true_divide"),
-]
+__all__ = ["add", "divide", "equal", "greater", "greater_equal", "lesser", "lesser_equal"]
+__all__ += ["logical_and", "logical_or", "logical_xor", "maximum", "minimum", "modulo", "multiply"]
+__all__ += ["not_equal", "power", "subtract", "true_divide"]
 
 
 def _binary(

@@ -14,11 +14,9 @@ from . import op
 from ._eager import eager
 from .ndarray import NDArray
 
-__all__ = [
-    *("arange", "array", "concatenate", "empty", "eye", "from_dlpack", "from_numpy", "full"),
-    *("linspace", "moveaxis", "ones", "split_v2", "to_dlpack_for_read", "to_dlpack_for_write"),
-    *("waitall", "zeros"),
-]
+__all__ = ["arange", "array", "concatenate", "empty", "eye", "from_dlpack", "from_numpy", "full"]
+__all__ += ["linspace", "moveaxis", "ones", "split_v2", "to_dlpack_for_read"]
+__all__ += ["to_dlpack_for_write", "waitall", "zeros"]
 
 
 def _holding(data: Numpy[Any], ctx: Context | None) -> NDArray:

@@ -12,10 +12,8 @@ from . import _internal
 from .shapes import Dim
 from .symbol import Symbol, combine
 
-__all__ = [
-    *("Group", "Variable", "arange", "eye", "full", "hypot", "linspace", "load", "load_json"),
-    *("maximum", "minimum", "ones", "pow", "power", "split_v2", "var", "zeros"),
-]
+__all__ = ["Group", "Variable", "arange", "eye", "full", "hypot", "linspace", "load", "load_json"]
+__all__ += ["maximum", "minimum", "ones", "pow", "power", "split_v2", "var", "zeros"]
 
 
 def var(
