@@ -128,6 +128,7 @@ def inference(mx):
 def numpy_shapes(mx):
     x, y = mx.sym.var("x"), mx.sym.var("y")
     yield mx.sym.sin(x).infer_shape_partial(), mx.is_np_shape()
+    yield mx.use_np_shape(type("Kind", (), {"mode": lambda _: mx.is_np_shape()}))().mode()
     saved = (mx.sym.var("w", shape=(2, 0)) + x).tojson()
     with mx.np_shape():
         yield mx.sym.load_json(saved).infer_shape(x=(2, 5))
@@ -195,6 +196,8 @@ def symbol_blocks(mx):
 
 @program
 def iterators(mx):
+    yield str(mx.io.DataBatch([mx.nd.ones(2, name="x")])), mx.io.DataDesc.get_batch_axis("TNC")
+    yield repr(mx.io.DataDesc.get_list([("a", (1,))], [("a", "int32")]))
     for handling in ("pad", "discard", "roll_over"):
         examples = mx.io.NDArrayIter({"b": wave(7, 2), "a": wave(7)}, wave(7), 3, False, handling)
         yield [(desc.name, desc.shape) for desc in examples.provide_data + examples.provide_label]
@@ -290,4 +293,6 @@ def images(mx):
     for interp in range(5):
         yield [mx.image.imresize(exact, w, h, interp) / 255 for w, h in ((5, 4), (7, 3), (31, 20))]
     yield mx.image.resize_short(exact, 6) / 255, mx.image.center_crop(image, (4, 5))
+    yield [mx.image.copyMakeBorder(image, 1, 2, 3, 0, type=kind) for kind in range(5)]
+    yield mx.image.copyMakeBorder(image, 1, 0, 0, 2, values=(7, 8))
     yield refusal(mx, lambda: mx.image.imdecode(b"no image"))

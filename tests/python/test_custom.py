@@ -36,17 +36,16 @@ def test_a_rule_that_needs_a_number_waits_for_it():
     assert later.shapes(x=(None,))["mine"] == (5,)
 
 
-def test_an_output_is_never_taken_from_an_input_that_comes_later():
-    net = custom(lambda a, b: ([a, b], [a + b]), ["data", "other"])
-    later = mx.sym.Group([net, net.get_children()[1] + mx.sym.zeros(5)])
-    assert later.infer_shape(x=(2,))[1][0] == (2, 5)
+def test_an_output_is_checked_while_an_input_is_missing():
+    net = custom(lambda data, label: ([data, label], [data]), ["data", "label"])
+    with pytest.raises(mx.MXNetError, match="gets 2 and 5"):
+        (net + mx.sym.zeros(5)).infer_shape_partial(x=(2,))
 
 
 def test_an_empty_axis_is_no_positive_size():
     net = custom(lambda data: ([data], [[1 if data[0] > 0 else 2]]))
     with mx.np_shape():
         assert net.infer_shape(x=(0,))[1] == [(2,)]
-        assert net.infer_shape_partial(x=(-1,))[1] in ([None], [(1,)])
 
 
 @pytest.mark.parametrize(

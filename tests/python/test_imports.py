@@ -30,6 +30,7 @@ def test_what_is_absent_can_be_imported_and_names_itself_on_use():
 
     uses = {
         "mx.autograd.record": autograd.record,
+        "mx.test_utils.check_numeric_gradient": mx.test_utils.check_numeric_gradient,
         "mx.kvstore.create": kv.create,
         "mx.gluon.nn.HybridBlock": Net,
         "mx.gluon.data.vision.transforms": transforms.ToTensor,
@@ -48,6 +49,13 @@ import multiprocessing, sys
 import mxnet as mx, mxnet.gluon.nn, beside, shapewright
 from mxnet.base import MXNetError
 from mxnet.ndarray import ones
+from mxnet.module.module import Module
+from mxnet.io.io import DataBatch
+from mxnet.test_utils import *
+from mxnet import *
+import mxnet.contrib.symbol
+
+assert mx.contrib.symbol.box_nms(sym.var("x")).name and Module is mod.Module and same(np.e, np.e)
 
 def twice(count):
     return (ones(count) * 2).asnumpy().tolist()

@@ -151,9 +151,7 @@ class CustomRule final : public Rule {
           shape.push_back(spec.is_constant() ? spec.size() : sizes.DimOf(spec.expression()));
         }
       }
-      if (shape.empty() && (is_classic || lacks_inputs)) continue;
-      // An output may come out otherwise once every input is known.
-      lacks_inputs&& slot >= arguments_ ? r.Default(port, shape) : r.Equal(port, shape);
+      if (!shape.empty() || !(is_classic || lacks_inputs)) r.Equal(port, shape);
     }
     return true;
   }

@@ -43,14 +43,16 @@ __all__ = [
     "use_np_shape",
 ]
 
+__all__ += ["gluon", "image", "init", "io", "mod", "model", "nd", "rnn", "sym", "viz"]
+
 if TYPE_CHECKING:
     from . import contrib, executor, gluon, io, model, name, operator, random, rnn, test_utils  # noqa: F401
     from . import image as image
-    from . import initializer as init  # noqa: F401
-    from . import module as mod  # noqa: F401
-    from . import ndarray as nd  # noqa: F401
-    from . import symbol as sym  # noqa: F401
-    from . import visualization as viz  # noqa: F401
+    from . import initializer as init
+    from . import module as mod
+    from . import ndarray as nd
+    from . import symbol as sym
+    from . import visualization as viz
 else:
     # Submodules load when they are first used, so that shapes alone never wait for NumPy.
     def __getattr__(key: str) -> object:

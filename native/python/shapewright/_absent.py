@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
@@ -12,6 +13,15 @@ MODULES = {
     *("autograd", "callback", "engine", "kvstore", "lr_scheduler", "metric", "monitor", "numpy"),
     *("numpy_extension", "onnx", "optimizer", "profiler", "recordio", "rtc"),
     *("runtime", "ndarray.sparse", "symbol.sparse"),
+}
+# MXNet's other paths to modules that are here.
+_MOVED = {
+    "contrib.ndarray": "ndarray.contrib",
+    "contrib.symbol": "symbol.contrib",
+    "image.image": "image",
+    "io.io": "io",
+    "module.module": "module",
+    "ndarray.utils": "ndarray",
 }
 _PARTLY_HERE = {"gluon", "contrib", "rnn"}
 
@@ -42,7 +52,9 @@ class _Finder:
     ) -> ModuleSpec | None:
         package, _, rest = name.partition(".")
         first = rest.partition(".")[0]
-        if package != "shapewright" or not (rest in MODULES or first in MODULES | _PARTLY_HERE):
+        if package != "shapewright" or not (
+            rest in {*MODULES, *_MOVED} or first in MODULES | _PARTLY_HERE
+        ):
             return None
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
@@ -50,7 +62,10 @@ class _Finder:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__getattr__"] = members_of(module.__name__)
+        if moved := _MOVED.get(module.__name__.partition(".")[2]):
+            sys.modules[module.__name__] = import_module(f"shapewright.{moved}")
+        else:
+            vars(module)["__getattr__"] = members_of(module.__name__)
 
 
 # Last, so that it is asked only for what has no file.

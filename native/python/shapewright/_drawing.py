@@ -35,7 +35,7 @@ def _shortened(text: str) -> str:
 
 def _lines(title: str, tensors: list[Any]) -> list[str]:
     shapes = [
-        "?" if tensor["shape"] is None else f"({', '.join(map(str, tensor['shape']))})"
+        "?" if tensor["shape"] is None else str(tuple(tensor["shape"])).replace("'", "")
         for tensor in tensors
     ]
     is_run = len(shapes) > 1 and len(set(shapes)) == 1

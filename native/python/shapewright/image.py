@@ -14,6 +14,7 @@ from .ndarray.functions import array
 from .ndarray.ndarray import NDArray
 
 __getattr__ = members_of(__name__)
+__path__: list[str] = []  # In MXNet it is a package, whose module of the same name can be imported.
 
 _NEAREST, _LINEAR, _CUBIC, _AREA, _LANCZOS, _BY_SIZE = 0, 1, 2, 3, 4, 9
 
@@ -125,6 +126,23 @@ def fixed_crop(
 ) -> NDArray:
     cropped = src[y0 : y0 + h, x0 : x0 + w]
     return cropped if size is None or tuple(size) == (w, h) else _resized(cropped, *size, interp)
+
+
+def copyMakeBorder(
+    src: NDArray, top: int, bot: int, left: int, right: int, type: int = 0, values: Any = 0
+) -> NDArray:
+    """`type` is OpenCV's: 0 for `values`, 1 to repeat, 2 mirror, 3 wrap, 4 mirror at the edge."""
+    if src.ndim != 3 or min(top, bot, left, right) < 0 or type not in range(5):
+        raise MXNetError(f"cannot give that border to an image of the shape {src.shape}")
+    widths = (top, bot), (left, right), (0, 0)
+    mode: Any = ("constant", "edge", "symmetric", "wrap", "reflect")[type]
+    pixels = np.pad(np.asarray(src), widths, mode)
+    if type == 0:
+        # As in OpenCV, the channels past those given get 0.
+        given = np.ravel(values)[: src.shape[2]]
+        pixels[..., : len(given)] = given
+        pixels[top : top + src.shape[0], left : left + src.shape[1]] = np.asarray(src)
+    return array(pixels, src.context, src.dtype)
 
 
 def scale_down(src_size: tuple[int, int], size: tuple[int, int]) -> tuple[int, int]:

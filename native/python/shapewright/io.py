@@ -12,6 +12,7 @@ from .ndarray.functions import array
 from .ndarray.ndarray import NDArray
 
 __getattr__ = members_of(__name__)
+__path__: list[str] = []  # In MXNet it is a package, whose module of the same name can be imported.
 
 
 class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
@@ -30,6 +31,16 @@ class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
     def __repr__(self) -> str:
         return f"DataDesc[{self.name},{self.shape},{self.dtype},{self.layout}]"
 
+    @staticmethod
+    def get_batch_axis(layout: str | None) -> int:
+        return 0 if layout is None else layout.find("N")
+
+    @staticmethod
+    def get_list(shapes: Any, types: Any) -> list["DataDesc"]:
+        """Of pairs of a name and a shape, and of a name and a dtype."""
+        dtypes = dict(types or ())
+        return [DataDesc(name, shape, dtypes.get(name, np.float32)) for name, shape in shapes]
+
 
 @dataclass(eq=False)
 class DataBatch:
@@ -42,6 +53,10 @@ class DataBatch:
     bucket_key: Any = None
     provide_data: Any = None
     provide_label: Any = None
+
+    def __str__(self) -> str:
+        data, labels = ([x.shape for x in part or ()] for part in (self.data, self.label))
+        return f"DataBatch: data shapes: {data} label shapes: {labels or None}"
 
 
 class DataIter:

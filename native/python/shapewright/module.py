@@ -17,6 +17,7 @@ from .ndarray.ndarray import NDArray
 from .symbol.symbol import Shape, Symbol
 
 __getattr__ = members_of(__name__)
+__path__: list[str] = []  # In MXNet it is a package, whose module of the same name can be imported.
 
 
 def _described(shapes: Iterable[Any] | None) -> list[DataDesc]:
@@ -122,6 +123,11 @@ class Module:
     @property
     def params_initialized(self) -> bool:
         return self._predictor is not None
+
+    # Scripts reach for these three, though MXNet keeps them private.
+    _symbol = property(lambda self: self.symbol)
+    _arg_params = property(lambda self: self.get_params()[0])
+    _aux_params = property(lambda self: self.get_params()[1])
 
     @property
     def _ready(self) -> Predictor:

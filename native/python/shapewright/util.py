@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from types import FunctionType
 from typing import ParamSpec, TypeVar
 
 from . import _core
@@ -47,4 +48,10 @@ def use_np(func: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Resul
 
 
 def use_np_shape(func: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
-    return np_shape()(func)
+    """Runs a function, or each method of a class, in that mode."""
+    if not isinstance(func, type):
+        return np_shape()(func)
+    for name, member in list(vars(func).items()):
+        if isinstance(member, FunctionType):
+            setattr(func, name, np_shape()(member))
+    return func

@@ -44,6 +44,7 @@ def zeros(
     dtype: Any = None,
     stype: str | None = None,
     out: NDArray | None = None,
+    name: str | None = None,
 ) -> NDArray:
     if stype not in (None, "default"):
         raise NotSupported.of("sparse storage")
@@ -63,7 +64,11 @@ def full(
 
 
 def ones(
-    shape: Any, ctx: Context | None = None, dtype: Any = None, out: NDArray | None = None
+    shape: Any,
+    ctx: Context | None = None,
+    dtype: Any = None,
+    out: NDArray | None = None,
+    name: str | None = None,
 ) -> NDArray:
     return full(shape, 1, ctx, dtype, out)
 
