@@ -26,16 +26,17 @@ struct ScriptRun {
   Interpreter in;
   ScriptResult result;
   Session session;
-  std::vector<std::shared_ptr<const Operation>> custom_operations;
+  std::vector<std::shared_ptr<const Rule>> rules;
 };
 
-// The rule of a Custom node is the script's code, so such a node keeps the interpreter alive.
+// The rule of a Custom node is the script's code, so it has to keep the interpreter alive.
 void ShareRunWithRules(const std::shared_ptr<ScriptRun>& run, Graph& graph) {
   for (NodeId id = 0; id < graph.nodes().size(); ++id) {
     const std::shared_ptr<const Operation>& operation = graph.node(id).operation;
     if (!operation->rule || operation->op != "Custom") continue;
-    run->custom_operations.push_back(operation);
-    graph.SetOperation(id, {run, operation.get()});
+    auto shared = std::make_shared<Operation>(*operation);
+    shared->rule = {run, run->rules.emplace_back(operation->rule).get()};
+    graph.SetOperation(id, std::move(shared));
   }
 }
 
