@@ -7,15 +7,17 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ._absent import members_of
+from ._disk import Path
 from ._predictor import Contexts, Predictor, one_context
 from .base import MXNetError, NotSupported
 from .io import DataBatch, DataDesc
-from .model import Params, load_checkpoint, save_checkpoint
+from .model import Params, load_checkpoint, read_params, save_checkpoint, write_params
 from .ndarray.functions import array, concatenate
 from .ndarray.ndarray import NDArray
 from .symbol.symbol import Shape, Symbol
 
 __getattr__ = members_of(__name__)
+__path__: list[str] = []  # In MXNet it is a package, whose module of the same name can be imported.
 
 
 def _described(shapes: Iterable[Any] | None) -> list[DataDesc]:
@@ -78,6 +80,15 @@ class Module:
     ) -> None:
         save_checkpoint(prefix, epoch, self.symbol, *self.get_params())
 
+    def load_params(self, fname: Path) -> None:
+        self.set_params(*read_params(fname))
+
+    def save_params(self, fname: Path) -> None:
+        write_params(fname, *self.get_params())
+
+    def prepare(self, data_batch: DataBatch, sparse_row_id_fn: object = None) -> None:
+        """Only sparse weights need this."""
+
     def bind(
         self,
         data_shapes: Iterable[Any],
@@ -112,6 +123,11 @@ class Module:
     @property
     def params_initialized(self) -> bool:
         return self._predictor is not None
+
+    # Scripts reach for these three, though MXNet keeps them private.
+    _symbol = property(lambda self: self.symbol)
+    _arg_params = property(lambda self: self.get_params()[0])
+    _aux_params = property(lambda self: self.get_params()[1])
 
     @property
     def _ready(self) -> Predictor:
@@ -215,3 +231,4 @@ class Module:
         raise NotSupported.of("training")
 
     backward = forward_backward = update = init_optimizer = score = fit
+    update_metric = get_input_grads = install_monitor = fit

@@ -14,11 +14,9 @@ from . import op
 from ._eager import eager
 from .ndarray import NDArray
 
-__all__ = [
-    *("arange", "array", "concatenate", "empty", "eye", "from_dlpack", "from_numpy", "full"),
-    *("linspace", "moveaxis", "ones", "split_v2", "to_dlpack_for_read", "to_dlpack_for_write"),
-    *("waitall", "zeros"),
-]
+__all__ = ["arange", "array", "concatenate", "empty", "eye", "from_dlpack", "from_numpy", "full"]
+__all__ += ["linspace", "moveaxis", "ones", "split_v2", "to_dlpack_for_read"]
+__all__ += ["to_dlpack_for_write", "waitall", "zeros"]
 
 
 def _holding(data: Numpy[Any], ctx: Context | None) -> NDArray:
@@ -46,6 +44,7 @@ def zeros(
     dtype: Any = None,
     stype: str | None = None,
     out: NDArray | None = None,
+    name: str | None = None,
 ) -> NDArray:
     if stype not in (None, "default"):
         raise NotSupported.of("sparse storage")
@@ -65,7 +64,11 @@ def full(
 
 
 def ones(
-    shape: Any, ctx: Context | None = None, dtype: Any = None, out: NDArray | None = None
+    shape: Any,
+    ctx: Context | None = None,
+    dtype: Any = None,
+    out: NDArray | None = None,
+    name: str | None = None,
 ) -> NDArray:
     return full(shape, 1, ctx, dtype, out)
 
