@@ -5,6 +5,7 @@ option(SHAPEWRIGHT_BUILD_TESTS "Build the GoogleTest suite" OFF)
 option(SHAPEWRIGHT_BUILD_CLI "Build the command-line program" ${PROJECT_IS_TOP_LEVEL})
 option(SHAPEWRIGHT_BUILD_CUDA "Build the CUDA module, with CUDA Toolkit 12 or 13 and cuDNN 9" OFF)
 option(SHAPEWRIGHT_BUILD_PYTHON "Build the Python package, with nanobind" OFF)
+set(SHAPEWRIGHT_CUDA_MODULE "" CACHE FILEPATH "A CUDA module of the same sources, for the wheel")
 set(SHAPEWRIGHT_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

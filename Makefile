@@ -1,6 +1,6 @@
 # Each target installs the tools that it needs under build/env, from tools/environments.
 
-.PHONY: demo native python wheel wasm npm site play dist lint format check-release chromium firefox \
+.PHONY: demo native python wheel wasm npm site play dist tarball lint format check-release chromium firefox \
         cuda cuda-module gpu-bundle bench bench-solver bench-cpu bench-python bench-browser bench-cuda \
         python-oracle test test-native test-python test-wasm test-js test-browser
 .NOTPARALLEL:
@@ -26,6 +26,7 @@ WITH_ORACLE_PACKAGE := PYTHONPATH="$(CURDIR)/build/python-oracle/python"
 CLI := build/bin/shapewright
 SHARED := ../shared
 HAS_MXNET := $(filter x86_64,$(shell uname -m))
+HAS_CUDA := $(filter Linux,$(shell uname))
 CPP_FILES = $(shell find cmake core kernels native tests wasm -name '*.cc' -o -name '*.cu' -o -name '*.h')
 
 export SHAPEWRIGHT := $(CURDIR)/$(CLI)
@@ -50,10 +51,11 @@ endif
 python python-oracle: %: build/%/build.ninja
 	$(CMAKE) --build --preset $@
 
-wheel: site $(NATIVE_TOOLS) $(PYTHON_TOOLS)
+wheel: site $(if $(HAS_CUDA),cuda-module) $(NATIVE_TOOLS) $(PYTHON_TOOLS)
 	PATH="$(CURDIR)/$(ENV)/native/bin:$$PATH" $(ENV)/python/bin/python -m pip wheel . --no-deps \
 	  --no-build-isolation --wheel-dir build/dist -C build-dir=build/wheel \
-	  -C cmake.args=--preset=python
+	  -C cmake.args=--preset=python $(if $(HAS_CUDA),\
+	  -C cmake.define.SHAPEWRIGHT_CUDA_MODULE="$(CURDIR)/build/lib/shapewright/libshapewright_cuda.so")
 
 wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm --target modules
@@ -72,7 +74,9 @@ site: npm $(ENV)/manual/installed.yml
 play: site
 	$(WITH_NODE) vite preview web
 
-dist: npm
+dist: tarball wheel
+
+tarball: npm
 	mkdir -p build/dist
 	$(WITH_NODE) npm pack --loglevel warn ./build/npm --pack-destination build/dist
 
@@ -120,10 +124,10 @@ test-wasm: build/wasm/build.ninja
 	$(ENV)/wasm/bin/cmake --build --preset wasm
 	$(ENV)/wasm/bin/ctest --preset wasm
 
-test-js: dist
+test-js: tarball
 	$(WITH_NODE) node --test "tests/js/*.test.js"
 
-test-browser: site dist chromium firefox $(ORACLE) $(SITE_CHECKS)
+test-browser: site tarball chromium firefox $(ORACLE) $(SITE_CHECKS)
 	$(WITH_NODE) node --test --test-concurrency=2 "tests/browser/*.test.js"
 
 cuda: gpu-bundle $(LINT_TOOLS) $(ORACLE)
@@ -161,7 +165,7 @@ check-release: build/sanitize/build.ninja build/sanitize-threads/build.ninja
 	$(CMAKE) --build --preset sanitize-threads --target shapewright_tests
 	GTEST_FILTER='*Thread*:*Cpu*:*cpu*' $(CTEST) --preset sanitize-threads
 	tools/check-gcc-build.sh
-	$(MAKE) wheel
+	$(MAKE) dist
 	tools/check-python-installs.sh
 	SHAPEWRIGHT_RELEASE=1 $(MAKE) test-browser
 

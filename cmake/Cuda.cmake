@@ -25,6 +25,14 @@ set(cuda_version SHAPEWRIGHT_CUDA_VERSION="${version}")
 set_source_files_properties(native/cuda/module.cc native/cuda/module/entry.cc
                             PROPERTIES COMPILE_DEFINITIONS ${cuda_version} SKIP_PRECOMPILE_HEADERS ON)
 
+# From shapewright/lib/shapewright in site-packages, to the libraries that the extra `cuda` brings.
+set(wheel_rpath "$ORIGIN/../../../nvidia/cu13/lib:$ORIGIN/../../../nvidia/cudnn/lib")
+if(SHAPEWRIGHT_CUDA_MODULE)
+  install(PROGRAMS ${SHAPEWRIGHT_CUDA_MODULE} DESTINATION lib/shapewright)
+  install(CODE "file(RPATH_SET FILE \"\${CMAKE_INSTALL_PREFIX}/lib/shapewright/libshapewright_cuda.so\"
+                     NEW_RPATH \"${wheel_rpath}\")")
+endif()
+
 if(NOT SHAPEWRIGHT_BUILD_CUDA)
   return()
 endif()
@@ -55,6 +63,7 @@ add_library(shapewright_cuda_module MODULE ${sources})
 set_target_properties(shapewright_cuda_module PROPERTIES
   OUTPUT_NAME shapewright_cuda LIBRARY_OUTPUT_DIRECTORY ${module_folder}
   CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static INSTALL_RPATH_USE_LINK_PATH ON
+  BUILD_RPATH ${wheel_rpath}  # Leaves room for it, since a run path cannot grow.
   CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 target_include_directories(shapewright_cuda_module
                            PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/embedded)

@@ -81,8 +81,10 @@ void TypeSolver::SettleDeferred() {
   for (const Deferred& step : deferred_) {
     node_ = step.node;
     if (step.combine) {
-      const DType dtype =
-          TypeOf(*step.from).or_else([&] { return TypeOf(step.other); }).value_or(step.fallback);
+      // Only a float is passed on: `x * (x > 0)` must not make x a bool.
+      const std::optional<DType> known =
+          TypeOf(*step.from).or_else([&] { return TypeOf(step.other); });
+      const DType dtype = known && IsFloat(*known) ? *known : step.fallback;
       for (const ValueId value : {*step.from, step.other}) {
         if (!TypeOf(value)) Assign({value, 0}, dtype);
       }

@@ -1,7 +1,5 @@
 #include "core/primitives/matrices.h"
 
-#include <cstdlib>
-
 namespace shapewright {
 namespace {
 
@@ -56,14 +54,18 @@ Value DiagonalOffsets(Builder& builder, Dim rows, Dim columns) {
   return builder.Iota(columns, DType::kInt64) - ExpandDims(builder.Iota(rows, DType::kInt64), 1);
 }
 
-Value LowerTriangle(Value a) { return Where(Apply(kLessEqual, OffsetsIn(a), 0), a, 0); }
+Value LowerTriangle(Value a, Dim k) { return Where(Apply(kLessEqual, OffsetsIn(a), k), a, 0); }
 Value UpperTriangle(Value a) { return Where(Apply(kGreaterEqual, OffsetsIn(a), 0), a, 0); }
 
-Value DiagonalOf(Value a, int64_t offset) {
-  const Dim n = a.dim(-1);
-  const Dim first = offset >= 0 ? Dim(offset) : -n * offset;
-  const Value steps = a.builder().Iota(n - std::abs(offset), DType::kInt64);
-  return Take(Reshape(a, WithMatrices(a, {n * n})), steps * (n + 1) + first, -1, IndexMode::kClip);
+Dim DiagonalLength(Dim rows, Dim columns, Dim k) {
+  return Max(Min(rows - Max(-k, 0), columns - Max(k, 0)), 0);
+}
+
+Value DiagonalOf(Value a, Dim k) {
+  const Dim columns = a.dim(-1);
+  const Value steps = a.builder().Iota(DiagonalLength(a.dim(-2), columns, k), DType::kInt64);
+  return Take(Reshape(a, WithMatrices(a, {a.dim(-2) * columns})),
+              (steps + Max(-k, 0)) * columns + steps + Max(k, 0), -1, IndexMode::kClip);
 }
 
 Value Solve(Value a, Value b) { return Eliminate(a, b)[0]; }

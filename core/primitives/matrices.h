@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <initializer_list>
 #include <vector>
 
@@ -16,11 +15,11 @@ std::vector<Value> RunRoutine(RoutineOp op, const Values& inputs,
 
 // For (rows, columns): column - row, as int64.
 Value DiagonalOffsets(Builder& builder, Dim rows, Dim columns);
-// With zeros above the diagonal, or below it.
-Value LowerTriangle(Value a);
+// With zeros above diagonal `k`, which lies that far above the main one; or below the main one.
+Value LowerTriangle(Value a, Dim k = 0);
 Value UpperTriangle(Value a);
-// Of square matrices. A positive offset is above the main diagonal.
-Value DiagonalOf(Value a, int64_t offset = 0);
+Dim DiagonalLength(Dim rows, Dim columns, Dim k);
+Value DiagonalOf(Value a, Dim k = 0);
 
 // The rest give float64. A singular matrix gives numbers that are not finite.
 

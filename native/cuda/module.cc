@@ -24,7 +24,9 @@ const Module& Load() {
     Throw("no-device",
           cause.starts_with(kFile)
               ? fmt::format("the CUDA executor, {}, is not installed; `make cuda` builds it", kFile)
-              : fmt::format("the CUDA executor needs cuDNN 9, cuBLASLt and NVRTC: {}", cause));
+              : fmt::format("the CUDA executor needs cuDNN 9, cuBLASLt and NVRTC, which pip "
+                            "installs with `shapewright[cuda]`: {}",
+                            cause));
   }
   auto* const entry = reinterpret_cast<ModuleEntry*>(dlsym(library, kModuleEntry));
   const Module* const module = entry != nullptr ? entry(SHAPEWRIGHT_CUDA_VERSION, Throw) : nullptr;

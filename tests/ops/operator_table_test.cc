@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/ops/mxnet/dialect.h"
+#include "core/ops/mxnet/other_names.h"
 
 namespace shapewright {
 namespace {
@@ -51,6 +52,9 @@ TEST(OperatorTable, MatchesTheRegistry) {
   std::ranges::stable_sort(operators, {}, SortKey);
   std::string table = heading + "|---|---|---|---|---|\n";
   for (const OperatorInfo& op : operators) table += Row(op);
+  table += "\n## Left out\n\n| The error says | Names |\n|---|---|\n";
+  for (const auto& [reason, names] : mxnet::LeftOutOperators())
+    table += fmt::format("| {} | {} |\n", reason, Quoted(names));
 
   std::ifstream file(kPath);
   const std::string page(std::istreambuf_iterator<char>(file), {});

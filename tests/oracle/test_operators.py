@@ -23,11 +23,14 @@ os.environ["MXNET_USE_MKLDNN_RNN"] = "0"
 TRIALS = int(os.environ.get("OPERATOR_TRIALS", "3"))
 
 
+# A C++ test holds its tables equal to the registry.
+PAGE = (Path(__file__).parents[2] / "docs/operators.md").read_text()
+LEFT_OUT = re.findall("`(.*?)`", PAGE.split("## Left out")[1])
+
+
 def read_table():
-    """The operators in docs/operators.md, which a C++ test holds equal to the registry."""
-    text = (Path(__file__).parents[2] / "docs/operators.md").read_text()
     table = {}
-    for row in text.split("## Every operator")[1].splitlines():
+    for row in PAGE.split("## Every operator")[1].splitlines():
         if row.startswith("| `"):
             names, inputs, attributes = (re.findall("`(.*?)`", c) for c in row.split("|")[1:4])
             runs = row.split("|")[4].strip() == "yes"
@@ -88,6 +91,15 @@ def test_declaration_matches(op):
 
 def test_every_operator_is_called():
     assert CALLS.keys() == OPERATORS.keys()
+
+
+def test_the_tables_hold_every_name_of_mxnets():
+    theirs = {name for name in mx.operator.get_all_registered_operators() if "backward" not in name}
+    ours = {name for row in OPERATORS.values() for name in row["names"]} | {*LEFT_OUT, "Custom"}
+    assert ours <= theirs
+    # The rest are what `mx.sym.sparse` and `mx.np` call the same operators.
+    assert {mxnet_declaration(name)[0] for name in theirs - ours} <= ours
+    assert {name for name in theirs - ours if not name.startswith("_sparse_")} == {"_npi_Custom"}
 
 
 def mxnet_symbol(op, call):

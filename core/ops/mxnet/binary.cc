@@ -5,6 +5,7 @@
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/number.h"
+#include "core/ops/mxnet/scalar_operand.h"
 #include "core/ops/mxnet/variants.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/broadcast.h"
@@ -129,28 +130,12 @@ struct Broadcasting : Binary<kBroadcasting, Broadcasting> {
   static void Relate(Relations& r) { RelateBroadcast(r, r.Input(0), r.Input(1), r.Output()); }
 };
 
-struct WithScalar : RowOf<kWithScalar> {
-  Number scalar = {1};
-  bool is_int = true;
-
+struct WithScalar : RowOf<kWithScalar>, ScalarOperand {
   static std::vector<WithScalar> Variants() { return OnePerRow<WithScalar>(); }
 
   void Declare(auto& s) {
     DeclareRow(s);
-    s.Attr("scalar", scalar, "The number, which takes the output's dtype.");
-    s.Attr("is_int", is_int, "Unless set, integer data gives float64.");
-    s.Input("data");
-  }
-
-  static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
-
-  void RelateTypes(TypeRelations& t) const {
-    if (is_int) {
-      t.AllSame();
-      return;
-    }
-    t.Derived(t.Output(), t.Input(),
-              [](DType data) { return IsFloat(data) ? data : DType::kFloat64; });
+    DeclareOperand(s);
   }
 
   Value Lower(Lowering& b) const {

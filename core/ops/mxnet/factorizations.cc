@@ -138,7 +138,7 @@ struct EigenRow {
 };
 
 constexpr auto kEigenproblems = std::to_array<EigenRow>({
-    {{"_linalg_syevd", "linalg_syevd"},
+    {{"_linalg_syevd"},
      "The eigenvectors of symmetric matrices as rows, and the ascending eigenvalues.",
      true,
      EigenRow::Vectors::kRowsFirst},

@@ -10,6 +10,7 @@
 #include "core/ops/mxnet/scalars.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/count.h"
+#include "core/ops/shared/diagonal.h"
 
 namespace shapewright::mxnet {
 namespace {
@@ -116,7 +117,12 @@ struct Pick : TypedLikeData {
     const int along = AxisOf(r, axis.value_or(-1), *kept);
     (*kept)[along] = 1;
     const Dims dropped = AsMxnetShape(Without(*kept, along));
-    kept->size() == 1 ? r.Equal(r.Input(1), dropped) : r.OneOf(r.Input(1), {dropped, *kept});
+    if (kept->size() > 1) {
+      r.OneOf(r.Input(1), {dropped, *kept});
+    } else {
+      r.shape_mode() == ShapeMode::kNumpy ? r.OneOf(r.Input(1), {dropped, Dims()})
+                                          : r.Equal(r.Input(1), dropped);
+    }
     r.Equal(r.Output(), keepdims ? *kept : dropped);
   }
 
@@ -214,38 +220,16 @@ struct Diagonal {
     s.Input("data");
   }
 
-  Dim FirstRow() const { return Max(-k, 0); }
-  Dim FirstColumn() const { return Max(k, 0); }
-
   void Relate(Relations& r) const {
     const std::optional<Dims> data = r.ShapeOf(r.Input());
     if (!data) return;
-    if (data->size() == 1) {
-      r.Equal(r.Output(), Dims(2, data->front() + FirstRow() + FirstColumn()));
-      return;
-    }
-    DistinctAxes(r, Ints{axis1, axis2}, *data);
-    const int rows = AxisOf(r, axis1, *data);
-    const int columns = AxisOf(r, axis2, *data);
-    Dims output = Without(Without(*data, std::max(rows, columns)), std::min(rows, columns));
-    output.push_back(Min((*data)[rows] - FirstRow(), (*data)[columns] - FirstColumn()));
-    r.Equal(r.Output(), output);
+    r.Equal(r.Output(), data->size() == 1 ? SquareAround(data->front(), k)
+                                          : DiagonalShape(r, *data, k, axis1, axis2));
   }
 
   Value Lower(Lowering& b) const {
     const Value x = b.Input();
-    const Value positions = b.Iota(b.OutputShape().back(), DType::kInt64);
-    if (x.rank() == 1) {
-      const Value on_diagonal = Apply(ScalarOp::kEqual, ExpandDims(positions, 1) + k, positions);
-      return Where(on_diagonal, Pad(x, 0, FirstColumn(), FirstRow(), PadMode::kConstant), 0);
-    }
-    const int rows = CheckedAxis(axis1, x.rank());
-    const int columns = CheckedAxis(axis2, x.rank());
-    const Value matrices =
-        MoveAxis(MoveAxis(x, rows, -1), columns > rows ? columns - 1 : columns, -1);
-    return Take(Reshape(matrices, {kRest, x.dim(rows) * x.dim(columns)}),
-                (positions + FirstRow()) * x.dim(columns) + positions + FirstColumn(), 1,
-                IndexMode::kClip);
+    return x.rank() == 1 ? PutOnDiagonal(x, k) : TakeDiagonal(x, k, axis1, axis2);
   }
 };
 

@@ -107,7 +107,8 @@ std::vector<LeftOut> LeftOutOperators() {
       {"sparse storage is left out",
        {"_contrib_dgl_adjacency", "_contrib_dgl_csr_neighbor_non_uniform_sample",
         "_contrib_dgl_csr_neighbor_uniform_sample", "_contrib_dgl_graph_compact",
-        "_contrib_dgl_subgraph", "_contrib_edge_id", "_contrib_getnnz", "_sparse_retain"}},
+        "_contrib_dgl_subgraph", "_contrib_edge_id", "_contrib_getnnz", "_sparse_retain",
+        "_square_sum"}},
       {"quantised operators are left out",
        {"_contrib_dequantize", "_contrib_quantize", "_contrib_quantize_asym",
         "_contrib_quantize_v2", "_contrib_quantized_act", "_contrib_quantized_batch_norm",
@@ -116,14 +117,15 @@ std::vector<LeftOut> LeftOutOperators() {
         "_contrib_quantized_flatten", "_contrib_quantized_fully_connected",
         "_contrib_quantized_pooling", "_contrib_quantized_rnn", "_contrib_requantize",
         "_contrib_calibrate_entropy"}},
-      {"control flow is left out", {"_cond", "_foreach", "_while_loop"}},
+      {"control flow is left out", {"_cond", "_foreach", "_npx_constraint_check", "_while_loop"}},
       {"the fused operators of MKL-DNN are left out",
        {"_sg_mkldnn_conv", "_sg_mkldnn_fully_connected", "_sg_mkldnn_selfatt_qk",
         "_sg_mkldnn_selfatt_valatt"}},
       {"MXNet's own machinery is left out",
        {"_CachedOp", "_CachedOpThreadSafe", "_CustomFunction", "_NDArray", "_Native", "_NoGradient",
-        "_npi_share_memory"}},
-      {"decoding images is left out of graphs", {"_cvimdecode", "_cvimread", "_imdecode"}},
+        "_npi_share_memory", "_onehot_encode", "_set_value"}},
+      {"decoding images is left out of graphs",
+       {"_cvimdecode", "_cvimread", "_imdecode", "_npi_cvimdecode", "_npi_cvimread"}},
   };
 }
 

@@ -206,7 +206,10 @@ struct RunningSum {
     }
   }
 
-  void RelateTypes(TypeRelations& t) const { dtype ? t.Is(t.Output(), *dtype) : t.AllSame(); }
+  void RelateTypes(TypeRelations& t) const {
+    if (dtype) return t.Is(t.Output(), *dtype);
+    t.Derived(t.Output(), t.Input(), [](DType a) { return a == DType::kBool ? DType::kInt64 : a; });
+  }
 
   Value Lower(Lowering& b) const {
     return CumulativeSum(Reshape(Cast(b.Input(), b.OutputType()), b.OutputShape()),

@@ -163,8 +163,11 @@ struct BroadcastLike : Stretching {
     const Ints to = IsListed() ? *lhs_axes : AxesFrom(0, rank);
     const Ints& from = IsListed() ? *rhs_axes : to;
     for (size_t i = 0; i < to.size(); ++i) {
-      Stretch(r, *shape, r.Axis(to[i], rank),
-              like ? (*like)[AxisOf(r, from[i], *like)] : r.Unknown());
+      const int axis = r.Axis(to[i], rank);
+      if (IsListed())
+        r.Equal((*shape)[axis], 1,
+                {"can stretch only a size of 1, but gets {0} on axis {2}", axis});
+      Stretch(r, *shape, axis, like ? (*like)[AxisOf(r, from[i], *like)] : r.Unknown());
     }
     r.Equal(r.Output(), *shape);
   }

@@ -22,11 +22,13 @@ struct StridedSlice : StridedRanges {
   void Declare(auto& s) {
     s.Op("slice", "Python's [begin:end:step] on each leading axis.").Alias({"crop"});
     DeclareRanges(s);
-    s.Check(!begin.empty(), "needs at least one entry in `begin` and in `end`");
     s.Input("data");
   }
 
   void Relate(Relations& r) const {
+    if (begin.empty() && r.shape_mode() == ShapeMode::kClassic) {
+      r.Reject("needs at least one entry in `begin` and in `end`", "bad-attribute");
+    }
     std::optional<Dims> shape = ShapeRankedLike(r, r.Input(), r.Output());
     if (!shape) return;
     const int sliced = static_cast<int>(begin.size());

@@ -39,7 +39,7 @@ struct AxisSoftmax {
     std::optional<Dims> data = KeepShape(r);
     if (use_length == true) data = ShapeBeforeDropping(r, r.Input(), r.Input(1), 1);
     if (!data) return;
-    const int along = AxisOf(r, axis, *data);
+    const int along = AxisOf(r, axis, AsMxnetShape(*data));
     if (use_length == true) r.Equal(r.Input(1), AsMxnetShape(Without(*data, along)));
   }
 
@@ -62,7 +62,7 @@ struct AxisSoftmax {
   }
 
   Value Lower(Lowering& b) const {
-    Value scores = b.Input();
+    Value scores = Reshape(b.Input(), AsMxnetShape(b.Input().shape()));
     if (SizeOf(b.OutputType()) >= SizeOf(scores.dtype())) scores = Cast(scores, b.OutputType());
     if (temperature) scores = scores / *temperature;
     if (use_length == true) return LowerWithLength(b, scores);

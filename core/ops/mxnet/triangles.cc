@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
@@ -17,7 +16,8 @@ namespace {
 
 using enum ScalarOp;
 
-// The diagonal at `offset`, or the triangle that it bounds, as a vector in row-major order.
+// The diagonal at `offset`, or the triangle that it bounds, as a vector: a lower triangle row after
+// row, and an upper one column after column.
 struct Packing {
   bool is_triangle = false;
   int64_t offset = 0;
@@ -38,14 +38,12 @@ struct Packing {
 
   // For each element of a matrix, its position in the vector, or else `absent`.
   Value Positions(Builder& b, Dim size, Dim absent) const {
-    const Value offsets = DiagonalOffsets(b, size, size) - offset;
-    const Value row = ExpandDims(b.Iota(size, DType::kInt64), 1) + std::min<int64_t>(offset, 0);
-    if (!is_triangle) return Where(Apply(kEqual, offsets, 0), row, absent);
-    if (offset < 0 || (offset == 0 && lower)) {
-      return Where(Apply(kLessEqual, offsets, 0), row * (row + 3) / 2 + offsets, absent);
-    }
-    const Value before = row * (size - offset) - row * (row - 1) / 2;
-    return Where(Apply(kGreaterEqual, offsets, 0), before + offsets, absent);
+    const Value offsets = DiagonalOffsets(b, size, size) + std::abs(offset);
+    const Value row = ExpandDims(b.Iota(size, DType::kInt64), 1) - std::abs(offset);
+    const Value below =
+        is_triangle ? Where(Apply(kLessEqual, offsets, 0), row * (row + 3) / 2 + offsets, absent)
+                    : Where(Apply(kEqual, offsets, 0), row, absent);
+    return offset > 0 || (offset == 0 && !lower) ? Transpose(below) : below;
   }
 };
 
@@ -54,7 +52,7 @@ struct Extraction : Packing {
 
   void Declare(auto& s) {
     if (is_triangle) {
-      s.Op("_linalg_extracttrian", "A triangle of each square matrix, row after row.")
+      s.Op("_linalg_extracttrian", "A triangle of each square matrix, as a vector.")
           .Alias({"linalg_extracttrian"});
     } else {
       s.Op("_linalg_extractdiag", "A diagonal of each square matrix.")
@@ -88,7 +86,7 @@ struct Expansion : Packing {
 
   void Declare(auto& s) {
     if (is_triangle) {
-      s.Op("_linalg_maketrian", "Square matrices with the vectors as a triangle, row after row.")
+      s.Op("_linalg_maketrian", "Square matrices with the vectors as a triangle.")
           .Alias({"linalg_maketrian"});
     } else {
       s.Op("_linalg_makediag", "Square matrices with the vectors as a diagonal.")
@@ -98,11 +96,11 @@ struct Expansion : Packing {
   }
 
   // No formula undoes n * (n + 1) / 2, so it is searched for once the length is settled.
-  static Dim SideOfTriangle(Relations& r, Dim length) {
+  static std::optional<Dim> SideOfTriangle(Relations& r, Dim length) {
     int64_t side = 0;
     for (int64_t step = int64_t{1} << 30; step > 0; step /= 2) {
       const std::optional<bool> fits = r.IsAtLeast(length, (side + step) * (side + step + 1) / 2);
-      if (!fits) return r.Unknown();
+      if (!fits) return std::nullopt;
       if (*fits) side += step;
     }
     return side;
@@ -113,8 +111,11 @@ struct Expansion : Packing {
     if (!vectors) return;
     NeedAxes(r, *vectors, 1);
     const Dim length = vectors->back();
-    const Dim size = (is_triangle ? SideOfTriangle(r, length) : length) + std::abs(offset);
-    r.Equal(length, LengthFor(size), {"gets {0} elements, which fill no triangle, as {1} would"});
+    const std::optional<Dim> side = is_triangle ? SideOfTriangle(r, length) : length;
+    const Dim size = side ? *side + std::abs(offset) : r.Unknown();
+    if (side) {
+      r.Equal(length, LengthFor(size), {"gets {0} elements, which fill no triangle, as {1} would"});
+    }
     r.Equal(r.Output(), Joined(Without(*vectors, vectors->size() - 1), Dims{size, size}));
   }
 

@@ -17,7 +17,4 @@ Value TakeDiagonal(Value x, Dim k, int64_t row_axis, int64_t column_axis);
 Dims SquareAround(Dim length, Dim k);
 Value PutOnDiagonal(Value vector, Dim k);
 
-// Zeroes what lies above diagonal `k` of the last two axes.
-Value LowerTriangle(Value x, Dim k);
-
 }  // namespace shapewright

@@ -1,6 +1,6 @@
 import numpy as np
 
-from .draw import CALLS, Call, calls, mark
+from .draw import CALLS, Call, calls, mark, with_each
 
 
 @calls("Activation")
@@ -245,3 +245,7 @@ calls("SequenceReverse")(lambda d: sequences(d, 0))
 
 
 mark("_contrib_BatchNormWithReLU", same_values=False)  # It needs MKL-DNN.
+mark(
+    with_each("_contrib_interleaved_matmul_{}", "selfatt_qk selfatt_valatt encdec_valatt"),
+    stricter=True,
+)

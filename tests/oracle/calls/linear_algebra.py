@@ -39,9 +39,11 @@ def real_spectrum(d):
 
 
 calls(with_each("_linalg_{}", "inverse det slogdet"))(lambda d: Call(floats(d, regular(d))))
-calls("_linalg_potrf _npi_cholesky")(lambda d: Call(floats(d, positive_definite(d))))
-calls("_linalg_sumlogdiag")(lambda d: Call(floats(d, positive_definite(d))))
-calls("_linalg_potri")(lambda d: Call(floats(d, np.linalg.cholesky(positive_definite(d)))))
+calls("_linalg_potrf _npi_cholesky", stricter=True)(lambda d: Call(floats(d, positive_definite(d))))
+calls("_linalg_sumlogdiag", stricter=True)(lambda d: Call(floats(d, positive_definite(d))))
+calls("_linalg_potri", stricter=True)(
+    lambda d: Call(floats(d, np.linalg.cholesky(positive_definite(d))))
+)
 calls("_linalg_gelqf")(lambda d: Call([wide(d)]))
 calls("_linalg_syevd")(lambda d: Call([symmetric(d)]))
 calls("_npi_eigvalsh")(lambda d: Call([regular(d)], d.some(UPLO=d.pick("L", "U"))))
@@ -114,7 +116,8 @@ def _(d):
 @calls("_npi_pinv")
 def _(d):
     a = d.any(2).astype("float64")
-    return Call([a, d.real(*d.pick((), d.squashed(a.shape[:-2])), low=0.01, high=0.5)])
+    shares = d.real(*d.pick((), d.squashed(a.shape[:-2])), low=0.01, high=0.5)
+    return Call([a, shares.astype("float64")])
 
 
 @calls("_npi_pinv_scalar_rcond")
@@ -129,3 +132,14 @@ def _(d):
     inputs = [d.real(*shape, low=0.1, high=0.9) for shape in shapes]
     inputs += [d.whole(samples, events, low=0, high=marks - 1).astype("int32")]
     return Call([*inputs, d.whole(samples, low=0, high=events), d.real(samples, low=5, high=9)])
+
+
+@calls("_npi_norm", misdeclared=True)
+def _(d):
+    x = d.any(2)
+    along = d.rng.permutation(x.ndim).tolist()
+    of_vectors = {"axis": tuple(along[:1]), "ord": d.pick(0, 1, 2, 3, -1)}
+    wide_axes = sorted(along[:2], key=x.shape.__getitem__)  # MXNet has no SVD of a tall matrix.
+    of_matrices = {"axis": tuple(wide_axes), "ord": d.pick(2, -2), "flag": d.int(0, 2)}
+    kind = d.pick(of_vectors, of_matrices, of_matrices, {"flag": -2})
+    return Call(floats(d, x), kind | d.some(keepdims=d.flag()))

@@ -144,9 +144,6 @@ struct OfTensors : RowOf<kOfTensors> {
 
   void RelateTypes(TypeRelations& t) const {
     if (typing() < kAlike) {
-      // An open operand must not take the other's dtype: `x * (x > 0)` would make x a bool.
-      t.Default(t.Input(0), DType::kFloat32);
-      t.Default(t.Input(1), DType::kFloat32);
       return t.Derived(t.Output(), t.Input(0), t.Input(1),
                        typing() == kQuotient ? PromotedToFloat : Promoted);
     }

@@ -6,6 +6,7 @@
 #include "core/ops/lowering.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/diagonal.h"
+#include "core/primitives/matrices.h"
 
 namespace shapewright::mxnet {
 namespace {

@@ -5,11 +5,12 @@ namespace shapewright::mxnet {
 struct NumpyBinaryMaps;
 struct NumpyCreations;
 struct NumpyDraws;
+struct NumpyNorms;
 struct NumpyReductions;
 struct NumpyUnaryMaps;
 
-struct NumpyMathsFamilies
-    : FamilyList<NumpyBinaryMaps, NumpyCreations, NumpyDraws, NumpyReductions, NumpyUnaryMaps> {};
+struct NumpyMathsFamilies : FamilyList<NumpyBinaryMaps, NumpyCreations, NumpyDraws, NumpyNorms,
+                                       NumpyReductions, NumpyUnaryMaps> {};
 
 }  // namespace shapewright::mxnet
 

@@ -15,7 +15,7 @@ from ._eager import eager
 from .ndarray import NDArray
 
 __all__ = ["arange", "array", "concatenate", "empty", "eye", "from_dlpack", "from_numpy", "full"]
-__all__ += ["linspace", "moveaxis", "ones", "split_v2", "to_dlpack_for_read"]
+__all__ += ["histogram", "linspace", "moveaxis", "ones", "split_v2", "to_dlpack_for_read"]
 __all__ += ["to_dlpack_for_write", "waitall", "zeros"]
 
 
@@ -75,6 +75,7 @@ def ones(
 
 _arange, _linspace, _eye = eager(symbols.arange), eager(symbols.linspace), eager(symbols.eye)
 split_v2 = eager(symbols.split_v2)
+_histogram = eager(symbols.histogram)
 
 
 def arange(
@@ -104,6 +105,14 @@ def eye(
     N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: Any = None, **kwargs: Any
 ) -> Any:
     return _eye(N, M, k, ctx=ctx, dtype=dtype, **kwargs)
+
+
+def histogram(
+    a: NDArray, bins: NDArray | int = 10, range: tuple[float, float] | None = None
+) -> Any:
+    if range is None and not isinstance(bins, NDArray):
+        return tuple(map(array, np.histogram(a._data, bins)))
+    return _histogram(a, bins, range)
 
 
 def concatenate(arrays: Sequence[NDArray], axis: int = 0, always_copy: bool = True) -> NDArray:

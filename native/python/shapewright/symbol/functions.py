@@ -13,7 +13,7 @@ from .shapes import Dim
 from .symbol import Symbol, combine
 
 __all__ = ["Group", "Variable", "arange", "eye", "full", "hypot", "linspace", "load", "load_json"]
-__all__ += ["maximum", "minimum", "ones", "pow", "power", "split_v2", "var", "zeros"]
+__all__ += ["histogram", "maximum", "minimum", "ones", "pow", "power", "split_v2", "var", "zeros"]
 
 
 def var(
@@ -146,3 +146,14 @@ def split_v2(
     if isinstance(indices_or_sections, int):
         return _internal._split_v2(ary, [], axis, squeeze_axis, indices_or_sections)
     return _internal._split_v2(ary, [0, *indices_or_sections], axis, squeeze_axis, 0)
+
+
+def histogram(
+    a: Symbol, bins: Symbol | int = 10, range: tuple[float, float] | None = None, **kwargs: Any
+) -> Symbol:
+    """The counts, and the edges of the bins. `bins` holds those edges, or is their number."""
+    if isinstance(bins, Symbol):
+        return _internal._histogram(a, bins, **kwargs)
+    if range is None:
+        raise ValueError("a number of bins needs a `range`")
+    return _internal._histogram(a, bin_cnt=bins, range=range, **kwargs)
