@@ -87,6 +87,12 @@ TEST_P(CudaBackend, IsAsExactAsItsPrecisionBeforeAndAfterTuning) {
   }
 }
 
+TEST_P(CudaBackend, RunsWithoutCapturingAGraph) {
+  Executor reference = BindScript(kNetwork, MakeReferenceBackend());
+  Executor executor = BindScript(kNetwork, With({.captures = false}));
+  EXPECT_LT(ErrorOf(executor.Forward(), reference.Forward()), 1e-4);
+}
+
 TEST_P(CudaBackend, KeepsIndicesExactAtLowPrecision) {
   const std::string script = R"(import mxnet as mx
 ids = mx.sym.arange(3001, 3004)

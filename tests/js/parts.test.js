@@ -7,6 +7,11 @@ import { CONFLICT_SCRIPT, DENSE_SYMBOL, script, SHARED_CASES } from './fixtures.
 
 const compile = mock.method(WebAssembly, 'compile');
 const lazy = { lazy: true };
+const UNCOMMON = script(
+  "x = mx.sym.Variable('x', shape=(2, 3, 3))",
+  'try: net = mx.sym.linalg.det(x)',
+  'except Exception: net = x',
+);
 const cases = existsSync(SHARED_CASES)
   ? readdirSync(SHARED_CASES).filter((name) => name.endsWith('.py'))
   : [];
@@ -39,6 +44,7 @@ test('a lazy load infers scripts with one part', async () => {
   assert.deepEqual(unet.validSizes('H', { from: 1, to: 40 }).valid, [16, 32]);
   assert.throws(() => unet.why('data'), { code: 'no-extras' });
   assert.throws(() => unet.infer({}, { memory: 1e9 }), { code: 'no-extras' });
+  assert.equal(await outcomeOf(UNCOMMON), 'no-extras');
   assert.equal(compile.mock.callCount(), 1);
 });
 
@@ -47,6 +53,7 @@ test('a conflict asks for the second part', async () => {
   assert.throws(() => model.infer(), { code: 'no-extras' });
   await Promise.all([loadExtras(), loadExtras(), load(DENSE_SYMBOL, lazy)]);
   assert.ok(model.infer().errors[0].fixes.length > 0);
+  assert.deepEqual((await outcomeOf(UNCOMMON)).tensors.at(-1).shape, [2]);
   assert.equal(compile.mock.callCount(), 2);
 });
 

@@ -79,9 +79,7 @@ std::vector<Example> Examples() {
   };
 }
 
-class ClassicValues : public testing::TestWithParam<std::string> {
-  void SetUp() override { SkipWithout(GetParam()); }
-};
+class ClassicValues : public BackendTest {};
 
 TEST_P(ClassicValues, MatchMxnet) {
   for (const Example& example : Examples()) {
@@ -92,15 +90,14 @@ TEST_P(ClassicValues, MatchMxnet) {
       inputs[name] = Tensor::FromFloats(shape, elements);
       options.given.shapes.emplace_back(name, ToShapeSpec(shape));
     }
-    Executor executor =
-        CallOperator(example.call, inputs.size()).Bind(MakeBackend(GetParam()), options);
+    Executor executor = CallOperator(example.call, inputs.size()).Bind(backend(), options);
     EXPECT_THAT(ElementsOf(executor.Forward(inputs)),
                 testing::Pointwise(testing::DoubleNear(1e-4), example.outputs))
         << example.call;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Backends, ClassicValues, testing::ValuesIn(BackendNames()));
+INSTANTIATE_FOR_BACKENDS(ClassicValues);
 
 }  // namespace
 }  // namespace shapewright

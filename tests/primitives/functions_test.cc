@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/dims/pool.h"
+#include "core/primitives/scatter.h"
 #include "tests/support/backends.h"
 #include "tests/support/programs.h"
 
@@ -60,6 +61,17 @@ TEST_P(Functions, Gather) {
   Expect(Take(x, Of({}, {1}), 1, IndexMode::kClip), {3}, {1, 3, 5});
   Expect(TakeAlong(x, Of({3, 1}, {1, 0, 1}), 1, IndexMode::kClip), {3, 1}, {1, 2, 5});
   Expect(Take(Count({0}), Count({2}), 0, IndexMode::kWrap), {2}, {0, 0});
+}
+
+TEST_P(Functions, Scatter) {
+  const Value indices = Of({4, 1}, {0, -1, 0, 3});
+  Expect(PutAlong(Count({3, 2}), indices, Count({4, 2}), 0, ScatterOp::kReplace), {3, 2},
+         {4, 5, 2, 3, 2, 3});
+  Expect(PutAlong(Count({3, 2}), indices, Count({4, 2}), 0, ScatterOp::kAdd), {3, 2},
+         {4, 7, 2, 3, 6, 8});
+  Expect(PutAlong(Count({2, 2}), Of({2, 1}, {1, 0}), Of({1, 1}, {9}), 1, ScatterOp::kReplace),
+         {2, 2}, {0, 9, 9, 3});
+  Expect(PutAlong(Count({2}), Count({0}), Count({0}), 0, ScatterOp::kAdd), {2}, {0, 1});
 }
 
 TEST_P(Functions, Resize) {

@@ -22,7 +22,7 @@ export interface LoadOptions {
   limits?: Limits;
   /**
    * Fetches only what a script's shapes need. Until `loadExtras` is called, a conflict then throws
-   * the code `no-extras`, as do `why`, `toSymbolJson` and `memory`.
+   * the code `no-extras`, as do an uncommon operator, `why`, `toSymbolJson` and `memory`.
    */
   lazy?: boolean;
 }
