@@ -39,6 +39,11 @@ DType Lowering::OutputType(int index) const {
   return TypeOf(graph_.node(node).first_output + index);
 }
 
+Dim Lowering::Measure(Value size, int axis) {
+  measurements_.push_back({node, axis, Reshape(size, {})});
+  return OutputShape()[axis];
+}
+
 void Lowering::SetOutputs(Value output) { SetOutputs(std::vector{output}); }
 
 void Lowering::SetOutputs(const std::vector<Value>& outputs) {

@@ -21,6 +21,13 @@ class Lowering : public Builder {
     NodeId node;
   };
 
+  // A dim of a node's first output that only running can tell.
+  struct Measurement {
+    NodeId node;
+    int axis;
+    Value size;
+  };
+
   Lowering(Program& program, const Graph& graph, const Inference& inference, bool training);
 
   int input_count() const;
@@ -33,6 +40,11 @@ class Lowering : public Builder {
   DType OutputType(int index = 0) const;
   bool training() const { return training_; }
 
+  // Says that `size`, one int64, is the first output's dim on `axis`, and gives that dim. The node
+  // is lowered again once it has a number.
+  Dim Measure(Value size, int axis);
+  std::span<const Measurement> measurements() const { return measurements_; }
+
   // Each is reshaped to its output's shape and cast to its dtype. Values past the visible outputs
   // are dropped, and cost nothing.
   void SetOutputs(Value output);
@@ -41,6 +53,8 @@ class Lowering : public Builder {
   // What stands for a value of the graph: a variable, or an output that has been set. Throws Error
   // where even its rank is open.
   Value ValueOf(ValueId value);
+  // The same, or no value if nothing stands for it yet.
+  Value Find(ValueId value) const { return values_[value]; }
 
  private:
   Dims ShapeOf(ValueId value) const;
@@ -50,6 +64,7 @@ class Lowering : public Builder {
   const Inference& inference_;
   bool training_;
   std::vector<Value> values_;
+  std::vector<Measurement> measurements_;
 };
 
 }  // namespace shapewright

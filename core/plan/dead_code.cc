@@ -5,15 +5,19 @@
 
 namespace shapewright {
 
+std::vector<bool> FindNeeded(const Program& program, std::span<const InstructionId> results) {
+  std::vector<bool> needed(program.instructions.size());
+  for (const InstructionId result : results) needed[result] = true;
+  for (size_t id = needed.size(); id-- > 0;) {
+    if (!needed[id]) continue;
+    for (const InstructionId input : program.instructions[id].inputs) needed[input] = true;
+  }
+  return needed;
+}
+
 void RemoveDeadCode(Program& program) {
   std::vector<Instruction>& instructions = program.instructions;
-  std::vector<bool> needed(instructions.size());
-  for (const InstructionId output : program.outputs) needed[output] = true;
-  for (size_t id = instructions.size(); id-- > 0;) {
-    if (!needed[id]) continue;
-    for (const InstructionId input : instructions[id].inputs) needed[input] = true;
-  }
-
+  const std::vector<bool> needed = FindNeeded(program, program.outputs);
   std::vector<InstructionId> new_ids(instructions.size());
   InstructionId kept = 0;
   for (InstructionId id = 0; id < instructions.size(); ++id) {

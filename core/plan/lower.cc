@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
 #include <stdexcept>
 #include <unordered_map>
+#include <utility>
 
 #include "core/graph/diagnostic.h"
 #include "core/ops/lowering.h"
@@ -26,34 +29,107 @@ void LowerNode(const Node& node, const Rule* rule, const Lowerings& lowerings, L
   }
 }
 
+// A failure counts only once an output needs it: the nodes that prepare a label need not run.
+class GraphLowering {
+ public:
+  GraphLowering(const Graph& graph, const Inference& inference, const Lowerings& lowerings,
+                bool training)
+      : lowering(program, graph, inference, training),
+        graph_(graph),
+        inference_(inference),
+        lowerings_(lowerings) {
+    program.instructions.reserve(3 * graph.nodes().size());
+  }
+
+  void Add(NodeId id) {
+    const Node& node = graph_.node(id);
+    if (node.is_variable()) return;
+    lowering.node = id;
+    try {
+      LowerNode(node, inference_.RuleOf(graph_, id), lowerings_, lowering);
+    } catch (const Lowering::NotLowered& input) {
+      failures_.emplace(id, failures_.at(input.node));
+    } catch (const Error& error) {
+      failures_.emplace(id, AtNode(error, node.name, node.location()));
+    }
+  }
+
+  void AddAsVariables(NodeId id) {
+    const Node& node = graph_.node(id);
+    if (node.is_variable()) return;
+    lowering.node = id;
+    std::vector<Value> outputs;
+    try {
+      for (int i = 0; i < lowering.output_count(); ++i) {
+        outputs.push_back(lowering.Variable(node.first_output + i, lowering.OutputShape(i),
+                                            lowering.OutputType(i)));
+      }
+      lowering.SetOutputs(outputs);
+    } catch (const Error& error) {
+      failures_.emplace(id, AtNode(error, node.name, node.location()));
+    }
+  }
+
+  void Need(NodeId id) {
+    lowering.node = id;
+    if (failures_.contains(id)) throw Error(failures_.at(id));
+  }
+
+  void Give(std::span<const ValueId> values) {
+    for (const ValueId value : values) {
+      Need(graph_.ProducerOf(value));
+      program.outputs.push_back(lowering.ValueOf(value).id());
+    }
+  }
+
+  Program Finish(std::span<const Stages::Size> sizes) && {
+    for (const Stages::Size& size : sizes) {
+      Need(size.node);
+      const auto found =
+          std::ranges::find(lowering.measurements(), size.node, &Lowering::Measurement::node);
+      program.outputs.push_back(found->size.id());
+    }
+    RemoveDeadCode(program);
+    return std::move(program);
+  }
+
+  Program program;
+  Lowering lowering;
+
+ private:
+  const Graph& graph_;
+  const Inference& inference_;
+  const Lowerings& lowerings_;
+  std::unordered_map<NodeId, Error> failures_;
+};
+
 }  // namespace
 
 Program Lower(const Graph& graph, const Inference& inference, const Lowerings& lowerings,
-              bool training) {
-  Program program;
-  program.instructions.reserve(3 * graph.nodes().size());
-  Lowering lowering(program, graph, inference, training);
-  // A failure counts only once an output needs it: the nodes that prepare a label need not run.
-  std::unordered_map<NodeId, Error> failures;
+              bool training, Stages* stages) {
+  GraphLowering whole(graph, inference, lowerings, training);
+  for (NodeId id = 0; id < graph.nodes().size(); ++id) whole.Add(id);
+  whole.Give(graph.outputs);
+  std::vector<Stages::Size> sizes;
+  if (stages != nullptr) {
+    *stages = Stages::Of(graph, whole.lowering, whole.program);
+    for (const Stages::Stage& stage : stages->list)
+      sizes.insert(sizes.end(), stage.sizes.begin(), stage.sizes.end());
+  }
+  return std::move(whole).Finish(sizes);
+}
+
+Program LowerStage(const Graph& graph, const Inference& inference, const Lowerings& lowerings,
+                   bool training, const Stages& stages, uint32_t stage) {
+  GraphLowering part(graph, inference, lowerings, training);
+  const auto& [results, sizes] = stages.list[stage];
   for (NodeId id = 0; id < graph.nodes().size(); ++id) {
-    const Node& node = graph.node(id);
-    if (node.is_variable()) continue;
-    lowering.node = id;
-    try {
-      LowerNode(node, inference.RuleOf(graph, id), lowerings, lowering);
-    } catch (const Lowering::NotLowered& input) {
-      failures.emplace(id, failures.at(input.node));
-    } catch (const Error& error) {
-      failures.emplace(id, AtNode(error, node.name, node.location()));
-    }
+    if (stages.stage_of[id] < stage) part.AddAsVariables(id);
+    if (stages.stage_of[id] == stage) part.Add(id);
   }
-  for (const ValueId output : graph.outputs) {
-    lowering.node = graph.ProducerOf(output);
-    if (failures.contains(lowering.node)) throw Error(failures.at(lowering.node));
-    program.outputs.push_back(lowering.ValueOf(output).id());
-  }
-  RemoveDeadCode(program);
-  return program;
+  for (const Stages::Size& size : sizes) part.Add(size.node);
+  part.Give(results);
+  return std::move(part).Finish(sizes);
 }
 
 }  // namespace shapewright

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "core/primitives/program.h"
 
 // Rewrites that keep what a program computes, up to rounding. Each takes linear time.
@@ -7,6 +10,8 @@ namespace shapewright {
 
 // Drops the instructions that no output depends on, and renumbers the rest.
 void RemoveDeadCode(Program& program);
+// By instruction: whether any of `results` depends on it.
+std::vector<bool> FindNeeded(const Program& program, std::span<const InstructionId> results);
 
 // Puts casts around arithmetic on narrow dtypes, so that kernels know only the four widened ones.
 void WidenArithmetic(Program& program);

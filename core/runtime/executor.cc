@@ -27,29 +27,37 @@ void CheckInput(const TensorInfo& bound, const Tensor& given) {
 }  // namespace
 
 struct Executor::State {
-  explicit State(std::shared_ptr<Binding> shared);
+  State(std::shared_ptr<Binding> shared, Sequel rest);
 
   void CheckNames(const TensorMap& given) const;
   const Tensor& Resolve(size_t input, const TensorMap& given);
+  void RunSequel();
 
   std::shared_ptr<Binding> binding;
   std::unique_ptr<Runner> runner;
-  std::vector<TensorInfo> output_infos;
+  Sequel sequel;
+  std::vector<Tensor> sequel_outputs;
   TensorMap drawn_inputs;
   std::vector<Tensor> held_inputs;  // Kept alive while a forward is under way.
   std::optional<size_t> next_step;  // Of the forward under way.
 };
 
-Executor::State::State(std::shared_ptr<Binding> shared)
+Executor::State::State(std::shared_ptr<Binding> shared, Sequel rest)
     : binding(std::move(shared)),
       runner(binding->context().backend->MakeRunner(*binding)),
+      sequel(std::move(rest)),
       held_inputs(binding->variables().inputs.size()) {
   runner->random.seed = binding->context().seed.value_or(0);
-  const Graph& graph = *binding->context().graph;
-  for (const Operand& output : binding->plan().outputs) {
-    output_infos.push_back(
-        {graph.NameOf(graph.outputs[output_infos.size()]), output.shape, output.dtype});
-  }
+}
+
+void Executor::State::RunSequel() {
+  TensorMap inputs;
+  for (size_t i = 0; i < held_inputs.size(); ++i)
+    inputs[binding->variables().inputs[i].name] = held_inputs[i];
+  sequel_outputs =
+      sequel.run(std::move(inputs), runner->outputs, runner->random.seed, runner->random.round);
+  for (size_t i = 0; i < sequel_outputs.size(); ++i)
+    sequel.outputs[i].shape = sequel_outputs[i].shape();
 }
 
 void Executor::State::CheckNames(const TensorMap& given) const {
@@ -82,14 +90,15 @@ const Tensor& Executor::State::Resolve(size_t input, const TensorMap& given) {
       .first->second;
 }
 
-Executor::Executor(std::shared_ptr<Binding> binding)
-    : state_(std::make_unique<State>(std::move(binding))) {}
+Executor::Executor(std::shared_ptr<Binding> binding, Sequel sequel)
+    : state_(std::make_unique<State>(std::move(binding), std::move(sequel))) {}
 Executor::Executor(Executor&&) noexcept = default;
 Executor& Executor::operator=(Executor&&) noexcept = default;
 Executor::~Executor() = default;
 
 std::span<const TensorInfo> Executor::inputs() const { return state_->binding->variables().inputs; }
-std::span<const TensorInfo> Executor::outputs() const { return state_->output_infos; }
+std::span<const TensorInfo> Executor::outputs() const { return state_->sequel.outputs; }
+bool Executor::has_stages() const { return static_cast<bool>(state_->sequel.run); }
 
 std::span<const Tensor> Executor::Forward(const TensorMap& inputs) {
   Start(inputs);
@@ -132,9 +141,10 @@ std::span<const Tensor> Executor::Finish() {
   if (!state_->next_step) throw Error("no-forward", "no forward has been started");
   Runner& runner = *state_->runner;
   runner.Finish(*std::exchange(state_->next_step, std::nullopt));
+  if (has_stages()) state_->RunSequel();
   std::ranges::fill(state_->held_inputs, Tensor());
   ++runner.random.round;
-  return runner.outputs;
+  return has_stages() ? state_->sequel_outputs : runner.outputs;
 }
 
 void Executor::Tune() {
@@ -154,7 +164,7 @@ std::vector<StepInfo> Executor::Steps() const {
 
 void Executor::Seed(uint64_t seed, uint32_t round) { state_->runner->random = {seed, round}; }
 
-bool Executor::Draws() const { return state_->binding->plan().Draws(); }
+bool Executor::Draws() const { return has_stages() || state_->binding->plan().Draws(); }
 
 const TensorMap& Executor::drawn_weights() const {
   return state_->binding->variables().drawn_weights;

@@ -48,18 +48,31 @@ struct StepInfo {
   Ints shape;  // Of its output.
 };
 
+// What comes after a binding's plan: the outputs, and where sizes depend on values, later stages.
+struct Sequel {
+  std::vector<TensorInfo> outputs;
+  // From the network's inputs, the first stage's results, and what that drew from.
+  std::function<std::vector<Tensor>(TensorMap inputs, std::span<const Tensor> results,
+                                    uint64_t seed, uint32_t round)>
+      run{};
+};
+
 // A network bound to its input shapes, with all the memory that it needs to run. Network::Bind and
 // Symbol::Bind make one. It keeps alive whatever it uses.
 class Executor {
  public:
-  explicit Executor(std::shared_ptr<Binding> binding);
+  Executor(std::shared_ptr<Binding> binding, Sequel sequel);
   Executor(Executor&&) noexcept;
   Executor& operator=(Executor&&) noexcept;
   ~Executor();
 
   // Those that are read: a label that only a loss needs is not among them.
   std::span<const TensorInfo> inputs() const;
+  // A size that depends on values is -1, and then what the latest forward found.
   std::span<const TensorInfo> outputs() const;
+  // Whether there are such sizes anywhere. Steps and the arena are then those of the first stage,
+  // and each forward binds the others and allocates.
+  bool has_stages() const;
 
   // Returns the outputs, in the order of `outputs()`. The next forward overwrites them. Throws
   // Error, before any work, for an input that is unknown, missing, or of another shape or dtype; a

@@ -18,6 +18,7 @@
 #include "core/plan/lower.h"
 #include "core/plan/plan.h"
 #include "core/runtime/binding.h"
+#include "core/runtime/later_stages.h"
 
 namespace shapewright {
 namespace {
@@ -41,15 +42,27 @@ bool HasOpenDim(const Instruction& instruction) {
               node.location());
 }
 
-void CheckShapesAreSettled(const Graph& graph, const Program& program) {
-  const Instruction* culprit = nullptr;
+// A variable is what the caller can do something about, so these come first.
+void CheckVariablesAreSettled(const Graph& graph, const Program& program) {
   for (const Instruction& instruction : program.instructions) {
-    if (!HasOpenDim(instruction)) continue;
-    // A variable is what the caller can do something about.
-    if (Is<prim::Variable>(instruction.primitive)) ThrowOpenShape(graph, instruction);
-    if (culprit == nullptr) culprit = &instruction;
+    if (Is<prim::Variable>(instruction.primitive) && HasOpenDim(instruction))
+      ThrowOpenShape(graph, instruction);
   }
-  if (culprit != nullptr) ThrowOpenShape(graph, *culprit);
+}
+
+void CheckShapesAreSettled(const Graph& graph, const Program& program) {
+  const auto open = std::ranges::find_if(program.instructions, HasOpenDim);
+  if (open != program.instructions.end()) ThrowOpenShape(graph, *open);
+}
+
+std::vector<TensorInfo> DescribeOutputs(const Graph& graph, const Program& program) {
+  std::vector<TensorInfo> outputs;
+  for (const ValueId value : graph.outputs) {
+    const Instruction& output = program.instructions[program.outputs[outputs.size()]];
+    TensorInfo& info = outputs.emplace_back(graph.NameOf(value), Ints(), output.dtype);
+    for (const Dim dim : output.shape) info.shape.push_back(dim.is_constant() ? dim.value() : -1);
+  }
+  return outputs;
 }
 
 void CheckWeight(const TensorInfo& needed, const Tensor& weight) {
@@ -74,15 +87,27 @@ bool SameGiven(const Given& a, const Given& b) {
 }  // namespace
 
 struct Network::State {
-  std::shared_ptr<Binding> MakeBinding(Given given);
+  // All that executors of the same shapes share.
+  struct Planned {
+    Given given;
+    uint32_t stage = 0;
+    std::shared_ptr<Binding> binding{};
+    std::vector<TensorInfo> outputs{};       // These two are of stage 0.
+    std::shared_ptr<const Stages> stages{};  // Null where there is only that.
+  };
+
+  const Planned& Find(const Given& given, uint32_t stage,
+                      const std::function<void(Planned&)>& make);
+  Inference InferFrom(const Graph& graph, Given given) const;
+  void PlanFirstStage(Planned& planned);
+  Executor BindLaterStage(const Stages& stages, uint32_t stage, const Given& given, bool is_empty);
+  std::shared_ptr<Binding> MakeBinding(Program program, BoundVariables variables) const;
   void MarkWeights(const Given& given, Program& program) const;
   BoundVariables BindVariables(const Program& program);
   Weight WeightFor(const TensorInfo& info, const StandIn* stand_in);
 
   const Graph& graph() const { return *context->graph; }
-  const std::string& NameOf(const prim::Variable& variable) const {
-    return graph().node(graph().ProducerOf(variable.id)).name;
-  }
+  std::string NameOf(const prim::Variable& variable) const { return graph().NameOf(variable.id); }
 
   std::shared_ptr<BindContext> context;
   const Lowerings& lowerings;
@@ -90,17 +115,68 @@ struct Network::State {
   std::vector<bool> learned;
   std::map<std::string, Weight, std::less<>> weights{};  // Given, or the latest drawn.
   uint64_t weights_so_far = 0;
-  std::list<std::pair<Given, std::shared_ptr<Binding>>> recent{};  // The latest first.
+  std::list<Planned> recent{};  // The latest first.
 };
 
-std::shared_ptr<Binding> Network::State::MakeBinding(Given given) {
+const Network::State::Planned& Network::State::Find(const Given& given, uint32_t stage,
+                                                    const std::function<void(Planned&)>& make) {
+  const auto known = std::ranges::find_if(recent, [&](const Planned& planned) {
+    return planned.stage == stage && SameGiven(planned.given, given);
+  });
+  if (known != recent.end()) {
+    recent.splice(recent.begin(), recent, known);
+  } else {
+    Planned planned = {given, stage};
+    make(planned);
+    recent.push_front(std::move(planned));
+    if (recent.size() > kCachedPlans) recent.pop_back();
+  }
+  return recent.front();
+}
+
+Inference Network::State::InferFrom(const Graph& graph, Given given) const {
   given.params = &options.weights;
-  const Inference inference = Infer(graph(), given);
+  Inference inference = Infer(graph, given);
   ThrowIfConflict(inference);
-  Program program = Lower(graph(), inference, lowerings, options.training);
-  CheckShapesAreSettled(graph(), program);
-  MarkWeights(given, program);
+  return inference;
+}
+
+void Network::State::PlanFirstStage(Planned& planned) {
+  const Inference inference = InferFrom(graph(), planned.given);
+  Stages stages;
+  Program program = Lower(graph(), inference, lowerings, options.training, &stages);
+  CheckVariablesAreSettled(graph(), program);
+  if (stages.list.empty()) CheckShapesAreSettled(graph(), program);
+  MarkWeights(planned.given, program);
   BoundVariables variables = BindVariables(program);
+  planned.outputs = DescribeOutputs(graph(), program);
+  if (!stages.list.empty()) {
+    context->graph = WithDistinctNames(graph(), stages);
+    program = LowerStage(graph(), inference, lowerings, options.training, stages, 0);
+    CheckShapesAreSettled(graph(), program);
+    MarkWeights(planned.given, program);
+    planned.stages = std::make_shared<Stages>(std::move(stages));
+  }
+  planned.binding = MakeBinding(std::move(program), std::move(variables));
+}
+
+Executor Network::State::BindLaterStage(const Stages& stages, uint32_t stage, const Given& given,
+                                        bool is_empty) {
+  const auto make = [&](Planned& planned) {
+    std::optional<Graph> with_empty_axes;
+    if (is_empty) with_empty_axes.emplace(graph()).shape_mode = ShapeMode::kNumpy;
+    const Inference inference = InferFrom(is_empty ? *with_empty_axes : graph(), given);
+    Program program = LowerStage(graph(), inference, lowerings, options.training, stages, stage);
+    CheckShapesAreSettled(graph(), program);
+    MarkWeights(given, program);
+    BoundVariables variables = BindVariables(program);
+    planned.binding = MakeBinding(std::move(program), std::move(variables));
+  };
+  return {Find(given, stage, make).binding, {}};
+}
+
+std::shared_ptr<Binding> Network::State::MakeBinding(Program program,
+                                                     BoundVariables variables) const {
   return std::make_shared<Binding>(context, MakePlan(std::move(program), options.optimize),
                                    std::move(variables));
 }
@@ -112,7 +188,9 @@ void Network::State::MarkWeights(const Given& given, Program& program) const {
   for (Instruction& instruction : program.instructions) {
     auto* variable = std::get_if<prim::Variable>(&instruction.primitive);
     if (variable == nullptr) continue;
-    const std::string& name = NameOf(*variable);
+    const Node& node = graph().node(graph().ProducerOf(variable->id));
+    if (!node.is_variable()) continue;  // An earlier stage's result.
+    const std::string& name = node.name;
     if (options.weights.contains(name)) {
       variable->is_constant = true;
     } else if (learned[variable->id] && !named.contains(name)) {
@@ -131,12 +209,12 @@ BoundVariables Network::State::BindVariables(const Program& program) {
   for (const Node& node : graph().nodes()) {
     if (node.is_variable()) bound.uses.emplace(node.name, Use::kUnread);
   }
-  std::map<std::string_view, const Instruction*> namesakes;
+  std::map<std::string, const Instruction*> namesakes;
   for (const Instruction& instruction : program.instructions) {
     const auto* variable = std::get_if<prim::Variable>(&instruction.primitive);
     if (variable == nullptr) continue;
     const TensorInfo info = {NameOf(*variable), ToInts(instruction.shape), instruction.dtype};
-    const Instruction& first = *namesakes.emplace(NameOf(*variable), &instruction).first->second;
+    const Instruction& first = *namesakes.emplace(info.name, &instruction).first->second;
     if (first.shape != instruction.shape || first.dtype != instruction.dtype) {
       throw Error("ambiguous-name",
                   fmt::format("two variables are called `{}`, but they differ in shape or dtype",
@@ -181,7 +259,7 @@ Network::Network(std::shared_ptr<const Graph> graph, const Lowerings& lowerings,
   }
   auto context = std::make_shared<BindContext>(
       BindContext{std::move(graph), std::move(backend), options.seed});
-  state_ = std::make_unique<State>(
+  state_ = std::make_shared<State>(
       State{std::move(context), lowerings, std::move(options), std::move(learned)});
 }
 
@@ -192,16 +270,17 @@ Network::~Network() = default;
 Executor Network::Bind() { return Bind(state_->options.given); }
 
 Executor Network::Bind(const Given& given) {
-  auto& recent = state_->recent;
-  const auto known = std::ranges::find_if(
-      recent, [&](const auto& entry) { return SameGiven(entry.first, given); });
-  if (known != recent.end()) {
-    recent.splice(recent.begin(), recent, known);
-  } else {
-    recent.emplace_front(given, state_->MakeBinding(given));
-    if (recent.size() > kCachedPlans) recent.pop_back();
+  const State::Planned& first =
+      state_->Find(given, 0, [&](State::Planned& planned) { state_->PlanFirstStage(planned); });
+  Sequel sequel = {first.outputs};
+  if (first.stages) {
+    const auto bind = [state = state_, stages = first.stages](uint32_t stage, const Given& measured,
+                                                              bool is_empty) {
+      return state->BindLaterStage(*stages, stage, measured, is_empty);
+    };
+    sequel.run = LaterStages{state_->context->graph, first.stages, given, bind};
   }
-  return Executor(recent.front().second);
+  return {first.binding, std::move(sequel)};
 }
 
 }  // namespace shapewright

@@ -17,6 +17,10 @@ int CountGpus() { return cuda::LoadModule().count(); }
 OnDevice::OnDevice(Executor& executor)
     : runner_(dynamic_cast<cuda::GraphRunner*>(&executor.runner())) {
   if (runner_ == nullptr) throw Error("no-device", "the executor does not run on a GPU");
+  if (executor.has_stages()) {
+    throw Error("open-shape",
+                "the network has sizes that depend on values, which the host must read");
+  }
 }
 
 void* OnDevice::input(size_t position) const { return runner_->input(position); }

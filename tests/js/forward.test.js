@@ -170,3 +170,11 @@ test('makes a tensor of any dtype from numbers', async () => {
   assert.deepEqual([...(await fromNumbers([3, -4], [1, 2], 'int64')).data], [3n, -4n]);
   await assert.rejects(fromNumbers([1], [2]), RangeError);
 });
+
+test('an output whose size depends on values has that size', async () => {
+  const text = script("x = mx.sym.var('x', shape=(3,))", 'mx.sym.contrib.boolean_mask(x, x)');
+  const executor = await (await load(text)).bind();
+  assert.deepEqual(executor.outputs[0].shape, [-1]);
+  const [{ data, shape }] = Object.values(await executor.forward({ x: Float32Array.of(5, 0, 7) }));
+  assert.deepEqual([[...data], shape], [[5, 7], [2]]);
+});

@@ -275,3 +275,7 @@ def test_leaves_open_only_what_values_decide(cli, tmp_path, op):
             assert tensors[name][1] == np.dtype(output.dtype).name, trial.label
             shapes[name] = output.shape
         assert trial.infer(shapes), trial.label
+        ours = cli.run(trial.model, tmp_path, trial.arrays, *trial.dtypes)
+        for name, output in zip(trial.symbol.list_outputs(), outputs, strict=True):
+            assert ours[name].shape == output.shape, trial.label
+            np.testing.assert_allclose(ours[name], output.asnumpy(), 1e-5, err_msg=trial.label)

@@ -67,7 +67,8 @@ Executor TestProgram::Bind(std::shared_ptr<Backend> backend, bool optimize) cons
   auto context = std::make_shared<BindContext>(
       BindContext{GraphOf(variables.size(), program.outputs.size()), std::move(backend), {}});
   return Executor(
-      std::make_shared<Binding>(std::move(context), MakePlan(std::move(needed), optimize), bound));
+      std::make_shared<Binding>(std::move(context), MakePlan(std::move(needed), optimize), bound),
+      {});
 }
 
 Tensor TestProgram::Evaluate(Value value, std::shared_ptr<Backend> backend) {

@@ -42,6 +42,7 @@ function pause(): Promise<void> {
 export class Executor {
   /** Those that are read: a label that only a loss needs is not among them. */
   readonly inputs: readonly TensorInfo[];
+  /** A size that depends on values is -1. */
   readonly outputs: readonly TensorInfo[];
   /** The names of the weights that came from the seed. */
   readonly drawnWeights: readonly string[];
@@ -57,7 +58,7 @@ export class Executor {
   constructor(bind: () => number, seed: number) {
     this.#bind = bind;
     this.#seed = seed;
-    const description = jsonOf(call('Describe', this.#handle())) as Description;
+    const description = this.#describe();
     this.inputs = description.inputs;
     this.outputs = description.outputs;
     this.drawnWeights = description.drawnWeights;
@@ -98,9 +99,9 @@ export class Executor {
       if (times) await this.#runSteps(options, times);
       const { given } = call('Finish', this.#handle());
       this.#round = round + 1;
-      return Object.fromEntries(
-        this.outputs.map((info, i) => [info.name, toTensor(info, given[i])]),
-      );
+      const isOpen = this.outputs.some(({ shape }) => shape.includes(-1));
+      const { outputs } = isOpen ? this.#describe() : this;
+      return Object.fromEntries(outputs.map((info, i) => [info.name, toTensor(info, given[i])]));
     } finally {
       this.#ticket.isBusy = false;
     }
@@ -127,6 +128,10 @@ export class Executor {
     if (expected) return [name, toArgument(expected, input)];
     // The core tells a mistyped name from a variable that is not read.
     return [name, toArgument({ name, shape: [0], dtype: 'float32' }, new Float32Array())];
+  }
+
+  #describe(): Description {
+    return jsonOf(call('Describe', this.#handle())) as Description;
   }
 
   #handle(): number {

@@ -1,12 +1,18 @@
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "core/ops/family.h"
+#include "core/ops/lowering.h"
 #include "core/ops/shared/axes.h"
+#include "core/ops/shared/selection.h"
+#include "core/primitives/scatter.h"
 
 // The operators whose output has a size that depends on the input's values.
 namespace shapewright::mxnet {
 namespace {
+
+using enum ScalarOp;
 
 Dim UpTo(Relations& r, Dim most) {
   const Dim count = r.Unknown();
@@ -33,6 +39,10 @@ struct BooleanMask {
   }
 
   static void RelateTypes(TypeRelations& t) { t.Same(t.Output(), t.Input()); }
+
+  static Value Lower(Lowering& b) {
+    return Take(b.Input(), PositionsOf(b, b.Input(1), 0), 0, IndexMode::kClip);
+  }
 };
 
 struct Nonzero {
@@ -49,6 +59,15 @@ struct Nonzero {
   }
 
   static void RelateTypes(TypeRelations& t) { t.Is(t.Output(), DType::kInt64); }
+
+  static Value Lower(Lowering& b) {
+    const Dims shape = b.Input().rank() > 0 ? b.Input().shape() : Dims{1};
+    Dims strides;
+    for (size_t axis = 1; axis <= shape.size(); ++axis)
+      strides.push_back(Product(shape.slice(axis)));
+    return Apply(kMod, ExpandDims(PositionsOf(b, b.Input(), 0), 1) / b.Sizes(strides),
+                 b.Sizes(shape));
+  }
 };
 
 struct Unique {
@@ -84,6 +103,38 @@ struct Unique {
     t.Same(t.Output(), t.Input());
     for (int i = 1; i < t.output_count(); ++i) t.Is(t.Output(i), DType::kInt64);
   }
+
+  // By one stable sort for each column, last first. An open width comes only before the real run.
+  static Value LexicalOrder(Value rows) {
+    Value order = rows.builder().Iota(rows.dim(0), DType::kInt64);
+    for (int64_t column = rows.dim(1).is_constant() ? rows.dim(1).value() : 1; column-- > 0;) {
+      const Value keys = Take(Ravel(Slice(rows, 1, column, 1)), order, 0, IndexMode::kClip);
+      order = Take(order, ArgSort(keys, 0, false), 0, IndexMode::kClip);
+    }
+    return order;
+  }
+
+  std::vector<Value> Lower(Lowering& b) const {
+    const Value data = axis ? b.Input() : Ravel(b.Input());
+    const int along = CheckedAxis(axis.value_or(0), data.rank());
+    const Dim length = data.dim(along);
+    const Value rows =
+        Reshape(MoveAxis(data, along, 0), {length, Product(Without(data.shape(), along))});
+    const Value order = LexicalOrder(rows);
+    const Value places = b.Iota(length, DType::kInt64);
+    const Value sorted = Take(rows, order, 0, IndexMode::kClip);
+    const Value changes = Apply(kNotEqual, sorted, Take(sorted, places - 1, 0, IndexMode::kClip));
+    const Value is_first = Apply(kOr, Apply(kEqual, places, 0),
+                                 Ravel(Reduce(ReduceOp::kSum, Cast(changes, DType::kInt64), {1})));
+    const Value firsts = Take(order, PositionsOf(b, is_first, along), 0, IndexMode::kClip);
+    const Value groups = CumulativeSum(is_first, 0) - 1;
+    std::vector<Value> outputs = {Take(data, firsts, along, IndexMode::kClip)};
+    if (return_index) outputs.push_back(firsts);
+    if (return_inverse) outputs.push_back(PutAlong(places, order, groups, 0, ScatterOp::kReplace));
+    const Value one = b.Full({1}, 1, DType::kInt64);
+    outputs.push_back(PutAlong(firsts * 0, groups, one, 0, ScatterOp::kAdd));
+    return outputs;
+  }
 };
 
 struct BinCount {
@@ -104,6 +155,14 @@ struct BinCount {
   }
 
   void RelateTypes(TypeRelations& t) const { t.Same(t.Output(), t.Input(has_weights ? 1 : 0)); }
+
+  // A negative number is not counted.
+  Value Lower(Lowering& b) const {
+    const Value bins = Cast(b.Input(), DType::kInt64);
+    const Dim size = b.Measure(Maximum(Reduce(ReduceOp::kMax, bins, {0}) + 1, minlength), 0);
+    return PutAlong(b.Full({size}, 0, b.OutputType()), Where(Apply(kLess, bins, 0), size, bins),
+                    has_weights ? b.Input(1) : b.Full({1}, 1, b.OutputType()), 0, ScatterOp::kAdd);
+  }
 };
 
 }  // namespace

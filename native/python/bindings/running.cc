@@ -82,11 +82,26 @@ class Bound {
     executor_.reset();
   }
 
-  nb::list outputs() { return ToArrays(executor_->runner().outputs); }
+  // With stages, each forward gives new arrays, and these empty ones only stand in until then.
+  nb::list outputs() {
+    if (!executor_->has_stages()) return ToArrays(executor_->runner().outputs);
+    std::vector<Tensor> stand_ins;
+    for (TensorInfo info : executor_->outputs()) {
+      std::ranges::replace(info.shape, -1, 0);
+      stand_ins.emplace_back(info.dtype, info.shape);
+    }
+    return ToArrays(stand_ins);
+  }
   size_t arena_bytes() const { return executor_->arena_bytes(); }
-  void Run() {
-    const Working working(*mutex_);
-    Forward(*executor_, inputs_);
+  // Gives the outputs that are new arrays.
+  nb::list Run() {
+    std::vector<Tensor> fresh;
+    {
+      const Working working(*mutex_);
+      const std::span<const Tensor> results = Forward(*executor_, inputs_);
+      if (executor_->has_stages()) fresh.assign(results.begin(), results.end());
+    }
+    return ToArrays(fresh);
   }
 
  private:

@@ -120,8 +120,9 @@ class Executor:
         if is_train:
             self._training = self._training or self._bind(True)
         running = self._training if is_train and self._training else self._inferring
-        running.run()
-        if is_train or self._borrows_outputs:
+        if fresh := running.run():  # Their sizes depend on values.
+            self.outputs[:] = [NDArray(array, self._ctx) for array in fresh]
+        elif is_train or self._borrows_outputs:
             for output, result in zip(self.outputs, running.outputs(), strict=True):
                 output._data[...] = result
         for output in self.outputs:

@@ -10,7 +10,9 @@
 #include "core/ops/lowering.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/broadcast.h"
+#include "core/ops/shared/selection.h"
 #include "core/ops/shared/slice.h"
+#include "core/primitives/scatter.h"
 
 namespace shapewright::mxnet {
 namespace {
@@ -259,13 +261,17 @@ struct Deletion : Positions {
   static void RelateTypes(TypeRelations& t) { t.Same(t.Output(), t.Input()); }
 
   Value Lower(Lowering& b) const {
-    if (!step && !index) {
-      throw Error("cannot-run",
-                  "cannot run: the size of its output depends on the values of `obj`");
-    }
     const Value data = Data(b);
-    const int64_t along = axis.value_or(0);
+    const int along = CheckedAxis(axis.value_or(0), data.rank());
     const Dim size = data.dim(along);
+    if (!step && !index) {
+      // MXNet passes over a position that is negative or past the end.
+      const Value listed = Ravel(Cast(b.Input(1), DType::kInt64));
+      const Value stays = PutAlong(b.Full({size}, 1, DType::kInt64),
+                                   Where(Apply(ScalarOp::kLess, listed, 0), size, listed),
+                                   b.Full({1}, 0, DType::kInt64), 0, ScatterOp::kReplace);
+      return Take(data, PositionsOf(b, stays, along), along, IndexMode::kClip);
+    }
     const auto [first, count] = Removed(size);
     const int64_t stride = step.value_or(1);
     // A position goes if it is the slice's element that lies nearest to it.
