@@ -66,3 +66,9 @@ def shared():
     if not (folder / "models").is_dir():
         pytest.skip(f"{folder} is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def symbol_file(shared):
+    """Finds one of those models by its name."""
+    return lambda name: shared / f"models/mxnet/{name}-symbol.json"

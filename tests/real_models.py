@@ -47,6 +47,16 @@ MODELS: dict[str, tuple[Inputs, list[Sizes]]] = {
     "tiny-mx20": ({"data": GREY}, sizes(3, 3, 3, 3)),
 }
 
+# Those that come with weights, and a shape for their data.
+CHECKPOINTS = {
+    "lffd-plate-small": (1, 3, 255, 301),
+    "mobileface-id-v3": (2, 3, 112, 112),
+    "mtcnn-det1": (2, 3, 51, 80),
+    "mtcnn-det2": (3, 3, 24, 24),
+    "mtcnn-det3": (3, 3, 48, 48),
+    "tiny-mx20": (1, 1, 3, 3),
+}
+
 
 def concrete(inputs: Inputs, values: Sizes) -> dict[str, tuple[int, ...]]:
     return {

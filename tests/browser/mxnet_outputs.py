@@ -13,7 +13,7 @@ import numpy as np
 TESTS = Path(__file__).parent.parent
 sys.path[:0] = [str(TESTS / "oracle"), str(TESTS)]
 importlib.import_module("conftest")  # It sets up MXNet, so it must come first.
-oracle = importlib.import_module("test_models")
+oracle = importlib.import_module("test_model_outputs")
 
 
 def plain(array):
@@ -24,5 +24,6 @@ models, folder = map(Path, sys.argv[1:])
 for name, shape in oracle.CHECKPOINTS.items():
     data = np.random.default_rng(1).uniform(-1, 1, shape).astype("float32")
     files = (models / f"{name}-symbol.json", models / f"{name}-0000.params")
-    outputs = {key: plain(value) for key, value in oracle.mxnet_outputs(*files, data).items()}
+    arrays = oracle.mxnet_outputs(*files, {"data": data})
+    outputs = {key: plain(value) for key, value in arrays.items()}
     (folder / f"{name}.json").write_text(json.dumps({"input": plain(data), "outputs": outputs}))

@@ -1,14 +1,13 @@
-"""Real models: their shapes, their outputs, and what MXNet makes of our copies of them."""
+"""Real models: their shapes, and what MXNet makes of our copies of them."""
 
 import json
 import math
-import multiprocessing
 import re
 
 import mxnet as mx
 import numpy as np
 import pytest
-from real_models import MODELS, concrete
+from real_models import CHECKPOINTS, MODELS, concrete
 
 # These hold operators that stock MXNet lacks. For each: inputs, and the operator.
 MODELS_THAT_MXNET_REFUSES = {
@@ -16,31 +15,6 @@ MODELS_THAT_MXNET_REFUSES = {
     "lightened-moon": ({"data": (2, 1, 128, 128)}, "MoonOutput"),
     "sockeye-transformer": ({"source": (2, 9, 3), "target": (2, 7)}, "Custom"),
 }
-
-CHECKPOINTS = {
-    "lffd-plate-small": (1, 3, 255, 301),
-    "mobileface-id-v3": (2, 3, 112, 112),
-    "mtcnn-det1": (2, 3, 51, 80),
-    "mtcnn-det2": (3, 3, 24, 24),
-    "mtcnn-det3": (3, 3, 48, 48),
-    "tiny-mx20": (1, 1, 3, 3),
-}
-
-SEEDED = {
-    "arcface": (1, 3, 112, 112),
-    "caffenet": (1, 3, 224, 224),
-    "fcn8s": (1, 3, 50, 67),
-    "gluon-resnet18-v1": (2, 3, 224, 224),
-    "inception-7": (1, 3, 299, 299),
-    "lstm-ptb": (60, 2),
-    "resnext-101-64x4d": (1, 3, 224, 224),
-    "squeezenet-v1.1": (2, 3, 224, 224),
-}
-
-
-@pytest.fixture(scope="module")
-def symbol_file(shared):
-    return lambda name: shared / f"models/mxnet/{name}-symbol.json"
 
 
 def evaluate(dim, values):
@@ -140,7 +114,6 @@ def test_an_unknown_operator_is_a_warning(cli, symbol_file, name):
 
 
 def attributes_by_node(symbol):
-
     return [
         (node["op"], node["name"], [entry[:2] for entry in node["inputs"]], node.get("attrs", {}))
         for node in json.loads(symbol.tojson())["nodes"]
@@ -174,41 +147,6 @@ def test_a_file_that_we_mend_differs_in_one_line_and_mxnet_takes_it(
     assert mxnet_tensors(mx.sym.load(str(model)), shapes) == expected
 
 
-def mxnet_outputs(symbol_path, params, data):
-    symbol = mx.sym.load(str(symbol_path))
-    weights = {name[4:]: array for name, array in mx.nd.load(str(params)).items()}
-    shapes = {"data": data.shape}
-    if () in symbol.infer_shape_partial(**shapes)[0]:  # A label behind a reshape.
-        shapes["softmax_label"] = data.shape
-    executor = symbol.simple_bind(mx.cpu(), grad_req="null", **shapes)
-    for name, array in (executor.arg_dict | executor.aux_dict).items():
-        if name != "data" and not name.endswith("label"):
-            array[:] = weights[name]
-    outputs = executor.forward(is_train=False, data=mx.nd.array(data))
-    return {name: out.asnumpy() for name, out in zip(symbol.list_outputs(), outputs, strict=True)}
-
-
-def assert_same_outputs(ours, theirs):
-    assert ours.keys() == theirs.keys()
-    for name, expected in theirs.items():
-        assert np.isfinite(expected).all()
-        assert np.ptp(expected) > 0 or expected.size == 1
-        assert (ours[name].shape, ours[name].dtype) == (expected.shape, expected.dtype)
-        assert np.abs(ours[name] - expected).max() <= 1e-4 * np.abs(expected).max(), name
-
-
-@pytest.mark.parametrize("name", CHECKPOINTS)
-def test_checkpoints_give_mxnets_outputs(cli, symbol_file, name, tmp_path):
-    params = symbol_file(name).with_name(f"{name}-0000.params")
-    data = np.random.default_rng(0).uniform(-1, 1, CHECKPOINTS[name]).astype("float32")
-    expected = mxnet_outputs(symbol_file(name), params, data)
-    for device in ("cpu", "reference"):
-        arguments = ("--params", params, "--device", device)
-        assert_same_outputs(
-            cli.run(symbol_file(name), tmp_path, {"data": data}, *arguments), expected
-        )
-
-
 @pytest.mark.parametrize("name", CHECKPOINTS)
 def test_mxnet_loads_the_weights_that_we_save(cli, symbol_file, name, tmp_path):
     params = symbol_file(name).with_name(f"{name}-0000.params")
@@ -218,37 +156,3 @@ def test_mxnet_loads_the_weights_that_we_save(cli, symbol_file, name, tmp_path):
     assert copy.keys() == original.keys()
     for key, array in original.items():
         np.testing.assert_array_equal(copy[key].asnumpy(), array.asnumpy())
-
-
-def with_logits(symbol):
-    """A softmax hides errors in all but its largest inputs, so those are made an output too."""
-    saved = json.loads(symbol.tojson())
-    last = saved["nodes"][saved["heads"][0][0]]
-    if "softmax" not in last["op"].lower():
-        return symbol
-    return mx.sym.Group([symbol, symbol.get_children()[0]])
-
-
-@pytest.mark.parametrize("name", SEEDED)
-def test_seeded_weights_give_mxnets_outputs(cli, symbol_file, name, tmp_path, monkeypatch):
-    shape = SEEDED[name]
-    random = np.random.default_rng(0)
-    data = random.integers(0, 10000, shape) if name == "lstm-ptb" else random.normal(size=shape)
-    data = data.astype("float32")
-    given = "data=" + ",".join(map(str, shape))
-    cli("save", symbol_file(name), "--shape", given, "--seed", 1, "--output", tmp_path / "seeded")
-    params = tmp_path / "seeded-0000.params"
-    model = tmp_path / "logits.json"
-    with_logits(mx.sym.load(str(symbol_file(name)))).save(str(model))
-    if name == "lstm-ptb":  # MXNet's RNN fails unless its process starts with MKL-DNN on.
-        monkeypatch.setenv("MXNET_MKLDNN_ENABLED", "1")
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            expected = pool.apply(mxnet_outputs, (model, params, data))
-    else:
-        expected = mxnet_outputs(model, params, data)
-    ours = cli.run(model, tmp_path, {"data": data}, "--params", params)
-    params.unlink()  # Some are half a gigabyte.
-    assert_same_outputs(ours, expected)
-    # The original file, with the same seed, draws the same weights.
-    ours = cli.run(symbol_file(name), tmp_path, {"data": data}, "--seed", 1)
-    assert_same_outputs(ours, {key: expected[key] for key in ours})
