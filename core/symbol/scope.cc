@@ -18,6 +18,7 @@ constexpr size_t kMostConfigured = 4096;
 std::string_view DefaultInitializer(std::string_view op, size_t slot) {
   if (slot == 1 && op == "LeakyReLU") return R"(["Constant", {"value": 0.25}])";
   if (slot == 1 && op == "UpSampling") return R"(["bilinear", {}])";
+  if (slot == 1 && op == "IdentityAttachKLSparseReg") return R"(["zero", {}])";
   if (slot < 3 || !op.contains("BatchNorm")) return "";
   return slot == 3 ? R"(["zero", {}])" : R"(["one", {}])";
 }

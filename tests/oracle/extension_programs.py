@@ -1,4 +1,4 @@
-"""More programs for test_package.py: Custom operators, recurrent cells and test helpers."""
+"""More programs for test_package.py: Custom operators, recurrent cells and smaller modules."""
 
 import numpy as np
 from package_programs import classifier, program, refusal, wave, weights_of
@@ -157,3 +157,93 @@ def helpers_for_tests(mx):
     np.random.seed(1)
     yield utils.rand_shape_nd(3), utils.rand_shape_2d(4, 5), utils.rand_ndarray((2, 3))
     yield utils.simple_forward(-x, x=ones), utils.np_reduce(wave(2, 3, 4), (0, 2), True, np.sum)
+
+
+@program
+def histograms(mx):
+    x, edges = mx.nd.array(wave(5, 7)), mx.nd.array([-1, -0.2, 0.1, 0.9])
+    yield mx.nd.histogram(x, 4, (-1, 0.5)), mx.nd.histogram(x, edges)
+    yield mx.nd.histogram(x, 3), mx.nd.histogram(x)
+    a, b = mx.sym.var("a"), mx.sym.var("b")
+    yield mx.sym.histogram(a, 4, (0, 1)), mx.sym.histogram(a, b, name="counts")
+    yield refusal(mx, lambda: mx.sym.histogram(a, 4))
+
+
+@program
+def zipfian_classes(mx):
+    count, classes = 20_000, mx.nd.array([0, 3, 4])
+    symbols = mx.sym.contrib.rand_zipfian(mx.sym.var("classes"), count, 5)
+    for results in (
+        mx.nd.contrib.rand_zipfian(classes, count, 5),
+        mx.sym.Group(symbols).eval(classes=classes),
+    ):
+        drawn, of_true, of_drawn = (array.asnumpy() for array in results)
+        first = np.unique(drawn, return_index=True)[1]
+        assert np.allclose(np.bincount(drawn), of_drawn[first], rtol=0.15)  # Over six sigmas.
+        yield drawn.shape, drawn[first], of_true, of_drawn[first]
+
+
+@program
+def special_values(mx):
+    for dtype in "float32", "float64":
+        x = mx.nd.array([[0, np.inf, -2], [np.nan, -np.inf, 3e38]], dtype=dtype)
+        yield mx.nd.contrib.isnan(x), mx.nd.contrib.isinf(x), mx.nd.contrib.isfinite(x)
+
+
+@program
+def linear_algebra(mx):
+    a = mx.nd.array(wave(2, 3, 4))
+    square = mx.nd.linalg.gemm2(a, a, transpose_b=True) + mx.nd.eye(3)
+    root = mx.nd.linalg.potrf(square)
+    yield root, mx.nd.linalg.trsm(root, a), mx.nd.linalg.sumlogdiag(root)
+    yield mx.nd.linalg.inverse(square), mx.nd.linalg.slogdet(square), mx.nd.linalg_det(square)
+    net = mx.sym.linalg.potrf(mx.sym.linalg.syrk(mx.sym.var("a"), alpha=2) + mx.sym.var("b"))
+    yield net, net.infer_shape(a=a.shape), net.eval(a=a, b=square)
+
+
+@program
+def image_operators(mx):
+    picture = mx.nd.array(wave(5, 6, 3) * 100 + 128, dtype="uint8")
+    tensor = mx.nd.image.to_tensor(picture)
+    yield tensor, mx.nd.image.normalize(tensor, mean=(0.4, 0.5, 0.6), std=(0.2, 0.3, 0.4))
+    yield mx.nd.image.flip_left_right(picture), mx.nd.image.crop(picture, 1, 2, 3, 2)
+    yield mx.sym.image.normalize(mx.sym.image.to_tensor(mx.sym.var("x")), mean=0.5, std=2)
+
+
+@program
+def densities(mx):
+    x, a, b = mx.nd.array(wave(2, 5) + 1.5), mx.nd.array([0.5, 1]), mx.nd.array([2, 3])
+    yield mx.nd.random_pdf_normal(x, a, b), mx.nd.random_pdf_gamma(x, a, b, is_log=True)
+    yield mx.sym.random_pdf_exponential(mx.sym.var("x"), mx.sym.var("rate"))
+
+
+@program
+def the_default_context(mx):
+    with mx.cpu(1):
+        yield repr(mx.Context.default_ctx), mx.Context.devtype2str
+        mx.test_utils.set_default_context(mx.cpu(2))
+        yield repr(mx.current_context()), repr(mx.nd.ones(1).context)
+    yield repr(mx.Context.default_ctx)
+
+
+@program
+def predictions_with_their_data(mx):
+    net = classifier(mx)
+    arguments, states = weights_of(mx, net)
+    model = mx.model.FeedForward(net, arg_params=arguments, aux_params=states, numpy_batch_size=2)
+    data = wave(5, 2, 6, 6)
+    yield model.predict(data, return_data=True)
+    yield model.predict(mx.io.NDArrayIter(data, wave(5), batch_size=2), return_data=True)
+
+
+@program
+def weights_of_symbol_blocks(mx):
+    net = classifier(mx).get_internals()["fc_output"]
+    mx.model.save_checkpoint("block", 0, net, *weights_of(mx, net))
+    block = mx.gluon.SymbolBlock.imports("block-symbol.json", ["data"], "block-0000.params")
+    block.initialize()
+    block.save_parameters("copy.params")
+    yield sorted(block.params), mx.nd.load("copy.params")
+    copy = mx.gluon.SymbolBlock.imports("block-symbol.json", ["data"])
+    copy.load_params("copy.params")
+    yield copy(mx.nd.array(wave(2, 2, 6, 6)))

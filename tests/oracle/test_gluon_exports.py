@@ -6,7 +6,8 @@ import mxnet as mx
 import numpy as np
 import pytest
 from mxnet.gluon import HybridBlock, nn, rnn
-from test_models import assert_same_outputs, tensors_at
+from test_model_outputs import assert_same_outputs
+from test_models import tensors_at
 
 VOCABULARY = 50
 
@@ -117,6 +118,19 @@ def forward(block, inputs):
     return [output.asnumpy() for output in (outputs if isinstance(outputs, list) else [outputs])]
 
 
+def export(kind, random, folder):
+    """A block with random weights, and the two files that it is saved in."""
+    block = kind()
+    block.initialize()
+    block.hybridize()
+    forward(block, BLOCKS[kind][1](random, {"N": 2, "T": 9}))
+    for name, parameter in block.collect_params().items():
+        low = 0.5 if name.endswith(("gamma", "var")) else -0.5
+        parameter.set_data(mx.np.array(random.uniform(low, low + 1, parameter.shape), "float32"))
+    block.export(str(folder / "block"))
+    return block, folder / "block-symbol.json", folder / "block-0000.params"
+
+
 def mxnet_tensors(symbol, inputs):
     internals = symbol.get_internals()
     shapes = internals.infer_shape(**{name: x.shape for name, x in inputs.items()})[1]
@@ -130,15 +144,7 @@ def mxnet_tensors(symbol, inputs):
 def test_an_exported_block_gives_mxnets_shapes_and_outputs(cli, tmp_path, kind):
     named_shapes, draw = BLOCKS[kind]
     random = np.random.default_rng(0)
-    block = kind()
-    block.initialize()
-    block.hybridize()
-    forward(block, draw(random, {"N": 2, "T": 9}))
-    for name, parameter in block.collect_params().items():
-        low = 0.5 if name.endswith(("gamma", "var")) else -0.5
-        parameter.set_data(mx.np.array(random.uniform(low, low + 1, parameter.shape), "float32"))
-    block.export(str(tmp_path / "block"))
-    model, params = tmp_path / "block-symbol.json", tmp_path / "block-0000.params"
+    block, model, params = export(kind, random, tmp_path)
     symbol = mx.sym.load(str(model))
 
     formulas = cli.infer(model, shapes=named_shapes)

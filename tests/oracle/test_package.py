@@ -10,7 +10,9 @@ import pytest
 import shapewright
 from calls import CALLS, TRAITS
 from package_programs import PROGRAMS
-from test_models import CHECKPOINTS, assert_same_outputs
+from real_models import CHECKPOINTS
+from test_gluon_exports import BLOCKS, export, forward, numpy_mode  # noqa: F401  It is a fixture.
+from test_model_outputs import assert_same_outputs
 from test_operators import HIDDEN_INPUTS, OPERATORS, draws
 
 
@@ -57,18 +59,24 @@ def test_a_program_gives_the_same_with_either_import(program, tmp_path, monkeypa
 
 def function_for(module, op):
     """In `mx.sym` or `mx.nd`."""
-    if like := re.fullmatch(r"_random_(.*_like|pdf_.*)", op):
+    if like := re.fullmatch(r"_random_(.*_like)", op):
         return getattr(module.random, like[1])
     if prefixed := re.fullmatch(r"_(contrib|image|linalg)_(.*)", op):
         return getattr(getattr(module, prefixed[1]), prefixed[2])
     return getattr(module._internal if op.startswith("_") else module.op, op)
 
 
-# MXNet has the operators of `mx.np` in neither `mx.sym` nor `mx.nd`.
-@pytest.mark.parametrize("op", [op for op in CALLS if not op.startswith("_np")])
+# MXNet has the operators of `mx.np` in neither `mx.sym` nor `mx.nd`, and its functions for these
+# in `mx.sym` fail on every call.
+UNCALLABLE = ("_np", "_CrossDeviceCopy", "_cvcopyMakeBorder", "_cvimresize", "_zeros_without_dtype")
+
+
+@pytest.mark.parametrize("op", [op for op in CALLS if not op.startswith(UNCALLABLE)])
 def test_an_operator_gives_the_same_symbols_and_arrays(op):
     for draw in draws(op):
         call = CALLS[op](draw)
+        if call.attributes.get("use_label_lengths") and not call.attributes["use_data_lengths"]:
+            continue  # CTCLoss takes these lengths only by name.
         symbols = []
         try:
             for mx in (mxnet, shapewright):
@@ -81,6 +89,8 @@ def test_an_operator_gives_the_same_symbols_and_arrays(op):
         assert_same(*symbols, str(call.attributes))
         if not TRAITS[op].same_values or op in HIDDEN_INPUTS or not OPERATORS[op]["runs"]:
             continue
+        if op == "IdentityAttachKLSparseReg":
+            continue  # MXNet's function in `mx.nd` has no parameter for its state.
         names = symbol.list_inputs()
         more = [draw.real(*shapes[name], low=0.1, high=1) for name in names[len(call.inputs) :]]
         inputs = call.inputs + [array.astype(call.inputs[0].dtype) for array in more]
@@ -106,3 +116,18 @@ def test_a_module_runs_a_real_checkpoint(shared, name):
         module.forward(mx.io.DataBatch([mx.nd.array(data)]))
         results.append(dict(zip(module.output_names, plain(mx, module.get_outputs()), strict=True)))
     assert_same_outputs(*results)
+
+
+@pytest.mark.usefixtures("numpy_mode")
+@pytest.mark.parametrize("kind", BLOCKS)
+def test_a_symbol_block_runs_what_gluon_exports_in_numpy_mode(kind, tmp_path):
+    shapes, draw = BLOCKS[kind]
+    random = np.random.default_rng(0)
+    block, model, params = export(kind, random, tmp_path)
+    for is_np_shape, sizes in (False, {"N": 2, "T": 9}), (True, {"N": 3, "T": 30}):
+        inputs = draw(random, sizes)
+        with shapewright.np_shape(is_np_shape):
+            imported = shapewright.gluon.SymbolBlock.imports(model, list(shapes), params)
+            outputs = plain(shapewright, imported(*map(shapewright.nd.array, inputs.values())))
+        outputs = outputs if isinstance(outputs, list) else [outputs]
+        assert_same_outputs(dict(enumerate(outputs)), dict(enumerate(forward(block, inputs))))

@@ -41,6 +41,8 @@ def test_operators_survive_odd_arguments(space):
             with contextlib.suppress(Exception), mx.np_shape(dice.random() < 0.3):
                 symbols = [mx.sym.var(f"x{i}", shape=a.shape) for i, a in enumerate(inputs)]
                 shapes = getattr(mx.sym, name)(*symbols, **attributes).infer_shape_partial()[1]
+                if name == "_npi_multinomial":  # It holds each of its `n` draws in memory.
+                    shapes.append(attributes["n"])
                 if all(np.prod(shape, dtype=float) < 1e6 for shape in shapes):
                     getattr(space, name)(*inputs, **attributes)
                     results += 1

@@ -34,10 +34,26 @@ def test_what_is_absent_can_be_imported_and_names_itself_on_use():
         "mx.kvstore.create": kv.create,
         "mx.gluon.nn.HybridBlock": Net,
         "mx.gluon.data.vision.transforms": transforms.ToTensor,
+        "mx.symbol.sparse.retain": mx.sym.sparse.retain,
+        "mx.ndarray.sparse.csr_matrix": mx.nd.sparse.csr_matrix,
         "mx.io.ImageRecordIter": mx.io.ImageRecordIter,
     }
     for name, use in uses.items():
         with pytest.raises(mx.MXNetError, match=f"has no `{name}"):
+            use()
+
+
+@pytest.mark.parametrize("space", [mx.sym, mx.nd])
+def test_an_operator_that_is_left_out_says_so(space):
+    x = space.ones((2,))
+    uses = {
+        "sgd_update.*optimiser updates are": lambda: space.sgd_update(x, x, lr=0.1),
+        "quantize.*quantised operators are": lambda: space.contrib.quantize(x, x, x),
+        "getnnz.*sparse storage is": lambda: space.contrib.getnnz(x),
+        "foreach.*control flow is": lambda: space.contrib.foreach(lambda a, b: (a, b), x, x),
+    }
+    for message, use in uses.items():
+        with pytest.raises(mx.MXNetError, match=f"{message} left out"):
             use()
 
 

@@ -22,6 +22,16 @@ def test_arrays_pass_to_and_from_numpy_with_no_copy():
         assert np.shares_memory(np.asarray(array), source)
         assert not np.asarray(array).flags.writeable
         assert not np.shares_memory(array.asnumpy(), source)
+        array += 1
+        assert np.array_equal(array.asnumpy(), source)
+
+
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="it shares no such array")
+def test_a_read_only_array_stays_so():
+    source = np.frombuffer(bytes(8), "float32")
+    for shared in source, source.__dlpack__(max_version=(1, 0)):
+        with pytest.raises(ValueError, match="read-only"):
+            mx.nd.from_dlpack(shared)[0] = 1
 
 
 def through_a_view(array, _):
@@ -29,7 +39,7 @@ def through_a_view(array, _):
 
 
 def through_dlpack(array, _):
-    np.from_dlpack(array)[1] = 9
+    mx.nd.from_dlpack(array)[1] = 9
 
 
 def as_an_output(array, _):

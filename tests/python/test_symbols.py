@@ -1,5 +1,6 @@
 import inspect
 import json
+import sys
 import threading
 from xml.etree import ElementTree
 
@@ -37,7 +38,8 @@ def test_a_conflict_shows_the_callers_own_lines():
     text = str(raised.value)
     line = inspect.getsourcelines(narrow)[1] + 4
     assert raised.value.code == "dim-mismatch"
-    assert f"test_symbols.py:{line}:11\n" in text
+    column = 11 if sys.version_info >= (3, 11) else 5  # Older Pythons keep only lines.
+    assert f"test_symbols.py:{line}:{column}\n" in text
     assert "net = data + narrow(data)\n" in text
     assert "6 = 8 - 3 + 1" in text
     assert text.count("set pad=(1, 1) on `narrow`") == 1

@@ -3,9 +3,10 @@
 import functools
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from . import _core
+from . import _absent, _core
 
 if TYPE_CHECKING:
     import inspect
@@ -91,6 +92,8 @@ def serve(module: str, kind: type[OperatorFunction], prefix: str = "") -> None:
         op = name if prefix == "_" else prefix + name
         if name == "__all__":
             return public()
+        if f"{module}.{name}".removeprefix("shapewright.") in _absent.MODULES:
+            return import_module(f"{module}.{name}")
         if not _core.has_operator(op):
             raise AttributeError(f"{module} has no `{name}`{_core.suggest_operator(op)}")
         return members.setdefault(name, kind(op, name))

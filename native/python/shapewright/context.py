@@ -14,10 +14,22 @@ class _Entered(threading.local):
         self.contexts: list[Context] = []
 
 
-class Context:
+class _HasDefault(type):
+    @property
+    def default_ctx(cls) -> "Context":
+        """The older way to read `current_context()`, and to set it for this thread."""
+        return current_context()
+
+    @default_ctx.setter
+    def default_ctx(cls, ctx: "Context") -> None:
+        _entered.contexts[-1:] = [ctx]
+
+
+class Context(metaclass=_HasDefault):
     """A device. On a GPU, `precision` may be "tf32", "fp16" or "bf16", for tensor cores."""
 
     devstr2type: ClassVar = {"cpu": 1, "gpu": 2, "cpu_pinned": 3, "cpu_shared": 5}
+    devtype2str: ClassVar = {number: name for name, number in devstr2type.items()}
 
     def __init__(
         self, device_type: "str | Context", device_id: int = 0, precision: str = "fp32"

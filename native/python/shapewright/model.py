@@ -2,7 +2,7 @@
 
 import itertools
 from collections import namedtuple
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 import numpy as np
@@ -59,6 +59,23 @@ def save_checkpoint(
         symbol.save(f"{prefix}-symbol.json")
 
 
+def _batches_of(examples: Any, size: int) -> Iterator[tuple[list[Any], list[Any], int]]:
+    """The data, the labels and the padding. As in MXNet, an array's labels are zeros."""
+    for start in range(0, len(examples), size):
+        part = examples[start : start + size]
+        yield [part], [np.zeros(len(part), np.float32)], 0
+
+
+def _unpadded(arrays: list[Any], pad: int) -> list[Any]:
+    return [array[: len(array) - pad] for array in arrays]
+
+
+def _merged(batches: list[list[Any]]) -> Any:
+    parts = zip(*batches, strict=True)
+    merged = batches[0] if len(batches) == 1 else list(map(np.concatenate, parts))
+    return merged[0] if len(merged) == 1 else merged
+
+
 class FeedForward:
     """Predicts from NumPy arrays of any size."""
 
@@ -106,32 +123,28 @@ class FeedForward:
     def predict(
         self, X: Any, num_batch: int | None = None, return_data: bool = False, reset: bool = True
     ) -> Any:
-        """A NumPy array for each output, of an array of examples or of a DataIter."""
-        if return_data:
-            raise NotSupported.of("`return_data`")
-        if hasattr(X, "provide_data"):
+        """A NumPy array for each output, of an array of examples or of a DataIter.
+
+        With `return_data` it gives the outputs, the data and the labels."""
+        if not hasattr(X, "provide_data"):
+            dtypes = {"data": X.dtype} if isinstance(X, NDArray) else {"data": np.float32}
+            batches = _batches_of(X, self.numpy_batch_size)
+        else:
             if reset:
                 X.reset()
             dtypes = {desc[0]: getattr(desc, "dtype", np.float32) for desc in X.provide_data}
-            batches = ((dict(zip(dtypes, b.data, strict=True)), b.pad) for b in X)
-        else:
-            size, dtypes = (
-                self.numpy_batch_size,
-                {"data": X.dtype} if isinstance(X, NDArray) else {},
+            batches = ((batch.data, batch.label, batch.pad or 0) for batch in X)
+        outputs, data, labels = [], [], []
+        for inputs, label, pad in itertools.islice(batches, num_batch):
+            outputs.append(
+                _unpadded(self._run(dict(zip(dtypes, inputs, strict=True)), dtypes), pad)
             )
-            batches = (({"data": X[at : at + size]}, 0) for at in range(0, len(X), size))
-        results = [
-            [output[: len(output) - (pad or 0)] for output in self._run(inputs, dtypes)]
-            for inputs, pad in itertools.islice(batches, num_batch)
-        ]
-        if not results:
+            if return_data:
+                data.append(_unpadded(list(map(np.array, inputs, dtypes.values())), pad))
+                labels.append(_unpadded(list(map(np.array, label or ())), pad))
+        if not outputs:
             raise MXNetError("there are no examples to predict from")
-        merged = (
-            results[0]
-            if len(results) == 1
-            else list(map(np.concatenate, zip(*results, strict=True)))
-        )
-        return merged[0] if len(merged) == 1 else merged
+        return tuple(map(_merged, (outputs, data, labels))) if return_data else _merged(outputs)
 
     def fit(self, *args: object, **kwargs: object) -> NoReturn:
         raise NotSupported.of("training")

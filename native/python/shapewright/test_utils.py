@@ -34,7 +34,7 @@ default_context = current_context
 
 
 def set_default_context(ctx: Context) -> None:
-    _context._entered.contexts[:1] = [ctx]
+    Context.default_ctx = ctx
 
 
 def default_dtype() -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 from .._absent import members_of
 from .._disk import Path
 from .._predictor import Contexts, Predictor
-from ..base import MXNetError
+from ..base import MXNetError, NotSupported
 from ..model import save_checkpoint
 from ..ndarray import files
 from ..ndarray.ndarray import NDArray
@@ -80,6 +80,20 @@ class SymbolBlock:
             if name not in weights and name not in self._inputs and not allow_missing:
                 raise MXNetError(f"the weight `{name}` is missing from {os.fspath(filename)}")
         self._predictor = Predictor(symbol, weights, ctx)
+
+    load_params = load_parameters
+
+    def save_parameters(self, filename: Path, deduplicate: bool = False) -> None:
+        files.save(filename, {name: weight.data() for name, weight in self.params.items()})
+
+    def initialize(self, *args: object, force_reinit: bool = False, **kwargs: object) -> None:
+        """As in MXNet, loaded weights stay as they are."""
+        if force_reinit or not self._predictor.weights:
+            raise NotSupported.of("initialisers to draw weights from")
+
+    @property
+    def params(self) -> ParameterDict:
+        return self.collect_params()
 
     def collect_params(self, select: str | None = None) -> ParameterDict:
         """The loaded weights, or those whose names match the regular expression."""

@@ -149,9 +149,22 @@ class _Capsule:
         return 1, 0
 
 
+class _Writable:
+    def __init__(self, view: Numpy[Any]) -> None:
+        self._view = view
+        self.__array_interface__ = view.__array_interface__ | {"data": (view.ctypes.data, False)}
+
+
 def from_dlpack(dlpack: Any) -> NDArray:
     """Shares the elements of a DLPack capsule, or of an array such as a PyTorch tensor."""
-    return from_numpy(np.from_dlpack(dlpack if hasattr(dlpack, "__dlpack__") else _Capsule(dlpack)))
+    try:
+        capsule = dlpack.__dlpack__() if hasattr(dlpack, "__dlpack__") else dlpack
+    except BufferError:  # It is read-only, which only a capsule with a version can say.
+        return from_numpy(np.from_dlpack(dlpack))
+    holder: Any = _Capsule(capsule)
+    view = np.from_dlpack(holder)
+    # NumPy takes those without a version for read-only, though they are made of writable arrays.
+    return from_numpy(view if "versioned" in repr(capsule) else np.asarray(_Writable(view)))
 
 
 to_dlpack_for_read = NDArray.to_dlpack_for_read

@@ -23,7 +23,7 @@ def rand_zipfian(true_classes: Any, num_sampled: int, range_max: int) -> tuple[A
 
 
 def foreach(*args: object, **kwargs: object) -> NoReturn:
-    raise NotSupported.of("control flow")
+    raise NotSupported("`foreach`, `cond` and `while_loop` are not here: control flow is left out")
 
 
 cond = while_loop = foreach
