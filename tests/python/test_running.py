@@ -153,3 +153,12 @@ def test_runs_on_a_gpu(dense, weight):
     for output in dense.bind(mx.gpu(), arrays).forward()[0], mx.nd.dot(*arrays, transpose_b=True):
         assert output.context == mx.gpu()
         assert_allclose(output, ROWS @ weight.T, 1e-5, 1e-6)
+
+
+def test_an_output_takes_the_size_that_the_values_give():
+    x = mx.sym.var("x")
+    executor = mx.sym.contrib.boolean_mask(x, x > 0).simple_bind(mx.cpu(), x=(3,))
+    assert executor.forward(x=mx.nd.array([1, -2, 3]))[0].asnumpy().tolist() == [1, 3]
+    assert executor.forward(x=mx.nd.array([0, 2, 0]))[0].asnumpy().tolist() == [2]
+    rows = mx.nd.contrib.boolean_mask(mx.nd.ones((2, 4)), mx.nd.zeros(2))
+    assert rows.shape == (0, 4)
