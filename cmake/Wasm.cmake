@@ -1,5 +1,5 @@
 # The WebAssembly behind the npm package, in build/wasm/modules: one program for plain SIMD and one
-# for relaxed, each cut into the parts `core`, `extras` and `executor`, which load on demand.
+# for relaxed, each cut into `core`, `extras`, `executor` and `uncommon`, which load on demand.
 
 # The stack comes first in memory, so that overflowing it traps and overwrites nothing.
 set(SHAPEWRIGHT_WASM_MEMORY -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
@@ -33,25 +33,28 @@ endfunction()
 
 # The first link optimises all but the kernels into one object, which the others link again.
 set(optimised ${PROJECT_BINARY_DIR}/programs/optimised.o)
-add_program(executor.plain PARTS core extras executor LINKS shapewright_bindings shapewright_cpu)
-target_link_options(executor.plain PRIVATE LINKER:--lto-obj-path=${optimised})
-add_custom_command(TARGET executor.plain POST_BUILD COMMAND "" BYPRODUCTS ${optimised})
-add_program(executor.relaxed PARTS core extras executor
-            LINKS $<TARGET_FILE:shapewright_cpu_relaxed> ${optimised})
-add_program(extras PARTS core extras LINKS $<TARGET_FILE:shapewright_cpu> ${optimised})
-add_program(core PARTS core LINKS $<TARGET_FILE:shapewright_cpu> ${optimised})
+set(parts core extras executor uncommon)
+add_program(uncommon.plain PARTS ${parts} LINKS shapewright_bindings shapewright_cpu)
+target_link_options(uncommon.plain PRIVATE LINKER:--lto-obj-path=${optimised})
+add_custom_command(TARGET uncommon.plain POST_BUILD COMMAND "" BYPRODUCTS ${optimised})
+set(plain $<TARGET_FILE:shapewright_cpu> ${optimised})
+set(relaxed $<TARGET_FILE:shapewright_cpu_relaxed> ${optimised})
+add_program(uncommon.relaxed PARTS ${parts} LINKS ${relaxed})
+add_program(executor.plain PARTS core extras executor LINKS ${plain})
+add_program(executor.relaxed PARTS core extras executor LINKS ${relaxed})
+add_program(extras PARTS core extras LINKS ${plain})
+add_program(core PARTS core LINKS ${plain})
 
 set(folder ${PROJECT_BINARY_DIR}/modules)
 set(node ${CMAKE_CROSSCOMPILING_EMULATOR})
 set(modules ${folder}/operator_docs.js)
 foreach(simd plain relaxed)
-  set(parts core extras executor)
-  list(TRANSFORM parts REPLACE ".+" "${folder}/\\0.${simd}.wasm")
+  list(TRANSFORM parts REPLACE ".+" "${folder}/\\0.${simd}.wasm" OUTPUT_VARIABLE files)
   add_custom_command(
-    OUTPUT ${parts} DEPENDS core extras executor.${simd} tools/cut-parts.js
+    OUTPUT ${files} DEPENDS core extras executor.${simd} uncommon.${simd} tools/cut-parts.js
     COMMAND ${node} ${PROJECT_SOURCE_DIR}/tools/cut-parts.js ${simd} programs ${folder}
     COMMENT "Cutting the program for ${simd} SIMD into parts" VERBATIM)
-  list(APPEND modules ${parts})
+  list(APPEND modules ${files})
 endforeach()
 
 add_executable(list_operators wasm/list_operators.cc)

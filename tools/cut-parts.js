@@ -40,16 +40,17 @@ function piecesOf(program) {
   });
 }
 
-const whole = `executor.${simd}`;
-const reached = ['core', 'extras'].map((part) => ({
-  part,
-  names: new Set(piecesOf(part).map(({ name }) => name)),
+const whole = `uncommon.${simd}`;
+const LATER_PARTS = ['extras', 'executor', 'uncommon'];
+const reached = ['core', 'extras', `executor.${simd}`].map((program) => ({
+  part: program.split('.')[0],
+  names: new Set(piecesOf(program).map(({ name }) => name)),
 }));
-const partOf = (name) => reached.find(({ names }) => names.has(name))?.part ?? 'executor';
+const partOf = (name) => reached.find(({ names }) => names.has(name))?.part ?? 'uncommon';
 
 /** Blanks the data of the later parts in `bytes`, and gives each part's runs of them. */
 function takeData(bytes) {
-  const runs = { extras: [], executor: [] };
+  const runs = Object.fromEntries(LATER_PARTS.map((part) => [part, []]));
   for (const { name, address, offset, size } of piecesOf(whole)) {
     const own = runs[partOf(name)];
     if (!own || !/^\.(ro)?data/.test(name)) continue;
@@ -99,7 +100,7 @@ const linked = new Set(piecesOf(whole).map(({ name }) => name));
 // One that Binaryen has renamed, since its name repeats, stays in the core.
 let owners = sortFunctions(draft('core')).map((name) => linked.has(name) && partOf(name));
 
-for (const part of ['executor', 'extras']) {
+for (const part of LATER_PARTS.toReversed()) {
   const list = draft(`${part}.list`);
   writeFileSync(list, owners.flatMap((owner, i) => (owner === part ? i : [])).join('\n'));
   const options = ['--quiet', '--no-placeholders', `--split-funcs=@${list}`];
@@ -108,7 +109,7 @@ for (const part of ['executor', 'extras']) {
 }
 
 mkdirSync(output, { recursive: true });
-for (const part of ['core', 'extras', 'executor']) {
+for (const part of ['core', ...LATER_PARTS]) {
   const options = ['-Oz', '--low-memory-unused', '--zero-filled-memory'];
   const stripping = ['--strip-producers', '--strip-target-features'];
   const file = join(output, `${part}.${simd}.wasm`);

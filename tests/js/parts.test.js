@@ -57,11 +57,20 @@ test('a conflict asks for the second part', async () => {
   assert.equal(compile.mock.callCount(), 2);
 });
 
+test('only an uncommon operator needs the last part to run', async () => {
+  await (await load(DENSE_SYMBOL)).bind({ shapes: { data: [1, 3] }, seed: 1 });
+  assert.equal(compile.mock.callCount(), 3);
+  const executor = await (await load(UNCOMMON)).bind();
+  const x = Float32Array.from({ length: 18 }, (_, i) => ((i % 9) % 4 === 0 ? 2 : 0));
+  assert.deepEqual([...Object.values(await executor.forward({ x }))[0].data], [8, 8]);
+  assert.equal(compile.mock.callCount(), 4);
+});
+
 test('the other parts change no answer', async () => {
   await loadExecutor();
   for (const [text, outcome] of ofCoreAlone) {
     if (outcome === 'no-extras' || outcome === 'no-executor') continue;
     assert.deepEqual(await outcomeOf(text), outcome);
   }
-  assert.equal(compile.mock.callCount(), 3);
+  assert.equal(compile.mock.callCount(), 4);
 });

@@ -2,8 +2,8 @@
 #include "core/formats/file_kind.h"
 #include "core/formats/json_writer.h"
 #include "core/infer/valid_sizes.h"
-#include "wasm/bindings/extras.h"
 #include "wasm/bindings/held_model.h"
+#include "wasm/bindings/later_parts.h"
 
 namespace shapewright::wasm {
 

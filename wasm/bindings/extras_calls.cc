@@ -3,8 +3,8 @@
 #include "core/model/largest_batch.h"
 #include "core/ops/mxnet/dialect.h"
 #include "core/report/story.h"
-#include "wasm/bindings/extras.h"
 #include "wasm/bindings/held_model.h"
+#include "wasm/bindings/later_parts.h"
 
 namespace shapewright::wasm {
 

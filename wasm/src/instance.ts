@@ -64,6 +64,7 @@ export class Instance {
       }
       if (part === 'extras') this.call('LinkOperators');
       if (part === 'executor') this.call('LetScriptsRun');
+      if (part === 'uncommon') this.call('LinkLowerings');
       this.#loaded.add(part);
     } catch (error) {
       this.#loading.delete(part);

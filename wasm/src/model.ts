@@ -123,8 +123,15 @@ export class Model {
     const seed = checkOptional('seed', options.seed, 0);
     const outputs = counted((options.outputs ?? []).map((name) => checkText('each output', name)));
     checkOptional('threads', options.threads, 1);
-    await loadExecutor();
-    return new Executor(() => call('Bind', this.#handle(), given, seed, outputs).value, seed ?? 0);
+    const bind = () => call('Bind', this.#handle(), given, seed, outputs).value;
+    await loadExecutor({ lazy: true });
+    try {
+      return new Executor(bind, seed ?? 0);
+    } catch (error) {
+      if (!(error instanceof ShapewrightError) || error.code !== 'no-executor') throw error;
+      await loadExecutor();
+      return new Executor(bind, seed ?? 0);
+    }
   }
 
   #report(shapes: Shapes, options: InferOptions, isBrief: boolean): unknown {
@@ -187,7 +194,10 @@ export function loadExtras(): Promise<void> {
   return loadPart('extras');
 }
 
-/** Loads the executor ahead of `bind`. A script that itself calls `forward` needs this first. */
-export function loadExecutor(): Promise<void> {
-  return loadPart('executor');
+/**
+ * Loads the executor ahead of `bind`. A script that itself calls `forward` needs this first. With
+ * `lazy`, the uncommon operators are left for the `bind` that needs them.
+ */
+export function loadExecutor({ lazy = false }: { lazy?: boolean } = {}): Promise<void> {
+  return loadPart(lazy ? 'executor' : 'uncommon');
 }

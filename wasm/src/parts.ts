@@ -1,6 +1,6 @@
 // Fetches and compiles the parts of the WebAssembly program. Each needs those before it.
 
-export const PARTS = ['core', 'extras', 'executor'] as const;
+export const PARTS = ['core', 'extras', 'executor', 'uncommon'] as const;
 export type Part = (typeof PARTS)[number];
 
 // (func (param v128) (result v128) (f32x4.relaxed_madd (local.get 0) (local.get 0) (local.get 0)))
@@ -17,12 +17,14 @@ function locate(): Record<Part, URL> {
       core: new URL('./core.relaxed.wasm', import.meta.url),
       extras: new URL('./extras.relaxed.wasm', import.meta.url),
       executor: new URL('./executor.relaxed.wasm', import.meta.url),
+      uncommon: new URL('./uncommon.relaxed.wasm', import.meta.url),
     };
   }
   return {
     core: new URL('./core.plain.wasm', import.meta.url),
     extras: new URL('./extras.plain.wasm', import.meta.url),
     executor: new URL('./executor.plain.wasm', import.meta.url),
+    uncommon: new URL('./uncommon.plain.wasm', import.meta.url),
   };
 }
 

@@ -48,14 +48,14 @@ export function inferForPage(model: Model, { shapes, sizes }: Given): Report {
 }
 
 /** Does `work` again whenever it asks for a part of the core that has not been fetched. */
-export async function withParts<T>(work: () => T): Promise<T> {
+export async function withParts<T>(work: () => T, lazy = true): Promise<T> {
   try {
     return work();
   } catch (error) {
     if (hasCode(error, 'no-extras')) await loadExtras();
-    else if (hasCode(error, 'no-executor')) await loadExecutor();
+    else if (hasCode(error, 'no-executor')) await loadExecutor({ lazy });
     else throw error;
-    return withParts(work);
+    return withParts(work, lazy && !hasCode(error, 'no-executor'));
   }
 }
 

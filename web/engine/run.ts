@@ -111,7 +111,7 @@ async function bind(request: RunRequest, resolved: Resolved): Promise<Executor> 
 
 export async function run(request: RunRequest, task: Task): Promise<RunResult> {
   task.report({ stage: 'Loading the executor' });
-  await loadExecutor();
+  await loadExecutor({ lazy: true });
   const fillings = await readFeeds(request, (await resolve(request, task)).general);
   const fedShapes = [...fillings].flatMap(([name, { shape }]) =>
     shape ? [[name, `(${shape.join()})`] as const] : [],

@@ -61,13 +61,16 @@ const Registry::Entry* FindOperator(std::string_view name) {
   return common != nullptr ? common : Operators().Find(name);
 }
 
-const Lowerings& OperatorLowerings() {
-  static const Lowerings all = [] {
-    Lowerings lowerings;
-    ForEachList([&]<class List>(List) { List::AddLowerings(lowerings); });
-    return lowerings;
-  }();
-  return all;
+Lowerings CommonLowerings() {
+  Lowerings lowerings;
+  FamilyGroup<CommonFamilies>::AddLowerings(lowerings);
+  return lowerings;
+}
+
+Lowerings AllLowerings() {
+  Lowerings lowerings;
+  ForEachList([&]<class List>(List) { List::AddLowerings(lowerings); });
+  return lowerings;
 }
 
 std::vector<OperatorInfo> OperatorDocs() {

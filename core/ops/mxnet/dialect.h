@@ -12,13 +12,15 @@ namespace shapewright::mxnet {
 
 // By name or alias; null where there is none. It asks Operators() only for an uncommon one.
 const Registry::Entry* FindOperator(std::string_view name);
-// AllOperators(), or an Error while a program that loads in parts does not have them yet.
+// All of them, but a program that loads in parts gives an Error for those that it lacks so far.
 const Registry& Operators();
+const Lowerings& OperatorLowerings();
 
 // Each of these is linked only into programs that call it.
 const Registry& CommonOperators();
 const Registry& AllOperators();
-const Lowerings& OperatorLowerings();
+Lowerings CommonLowerings();
+Lowerings AllLowerings();
 std::vector<OperatorInfo> OperatorDocs();
 
 // A variable with these attributes, of which `__shape__` and `__dtype__` are read. Throws an Error

@@ -16,8 +16,9 @@ constexpr size_t kMaxMessageLength = 500;
 
 Failure FailureFrom(const Error& error, bool is_conflict) {
   // A part of the program that is not loaded yet is no business of the script's.
-  if (error.diagnostic().code == "no-extras") {
-    return {.message = error.diagnostic().message, .code = "no-extras"};
+  for (const char* const code : {"no-extras", "no-executor"}) {
+    if (error.diagnostic().code == code)
+      return {.message = error.diagnostic().message, .code = code};
   }
   return {.type = "MXNetError",
           .message = error.diagnostic().message,
