@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from calls.draw import Call, Draw
 from numpy.testing import assert_allclose, assert_array_equal
-from test_operators import Trial, mxnet_symbol
+from trial import Trial, mxnet_symbol
 
 LUMA = np.float32([0.299, 0.587, 0.114])
 

@@ -4,7 +4,7 @@ import mxnet as mx
 import numpy as np
 import pytest
 from calls.draw import Call
-from test_operators import Trial
+from trial import Trial
 
 RANDOM = np.random.default_rng(0)
 SQUARES = {
