@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/primitives/elements.h"
 #include "core/runtime/executor.h"
 #include "tests/support/backends.h"
 #include "tests/support/operator_cases.h"
@@ -43,6 +44,16 @@ constexpr ShapeCase kShapeCases[] = {
      "(N,7,3) (N,3) -> (N,7)"},
     {"ZipfianNeedsEnoughClasses", "_sample_unique_zipfian(range_max=3, shape=(1,4))", "-> ? ?",
      "error[dim-mismatch]"},
+    {"SliceLikeOfNoAxesKeepsAll", "slice_like(axes=None)", "(2,N) (1,1) -> ?",
+     "(2,N) (1,1) -> (2,N)"},
+    {"DropoutMayRepeatAnAxis", "Dropout(axes=(1,1))", "(2,N) -> ?", "(2,N) -> (2,N)"},
+    {"CropPassesOverUnusedOffset", "Crop(h_w=(3,1), center_crop=True, offset=(0,))",
+     "(2,3,7,6) -> ?", "(2,3,7,6) -> (2,3,3,1)"},
+    {"FlowPassesOverTargetShape", "GridGenerator(transform_type=warp, target_shape=(9,))",
+     "(1,2,6,5) -> ?", "(1,2,6,5) -> (1,2,6,5)"},
+    {"RegionsAreNotEnlarged", "ROIPooling(pooled_size=(2,2), spatial_scale=16)", "? ? -> ?",
+     "error[bad-attribute]"},
+    {"SmoothingIsAShare", "SoftmaxOutput(smooth_alpha=9)", "? ? -> ?", "error[bad-attribute]"},
 };
 INSTANTIATE_TEST_SUITE_P(Classic, OperatorShapes, testing::ValuesIn(kShapeCases), kCaseName);
 
@@ -50,6 +61,7 @@ struct Example {
   const char* call;
   std::vector<std::pair<Ints, std::vector<float>>> inputs;
   std::vector<double> outputs;
+  DType dtype = DType::kFloat32;  // Of the inputs.
 };
 
 // From MXNet 1.9.1, or where it cannot run them, from the definition.
@@ -76,6 +88,19 @@ std::vector<Example> Examples() {
       {"_image_resize(size=3, interp=3)", {square}, {1, 1.5, 2, 2, 2.5, 3, 3, 3.5, 4}},
       {"_image_random_hue(min_factor=0.5, max_factor=0.5)", {{{1, 1, 3}, {1, 2, 5}}}, {5, 4, 1}},
       {"random_pdf_dirichlet", {{{3, 2}, {1, 2, 3, 4, 5, 6}}, {{2}, {1, 2}}}, {4, 8, 12}},
+      {"Pooling_v1(kernel=(2,2), stride=(2,2), pool_type=avg, pooling_convention=full)",
+       {{{1, 1, 2, 3}, {1, 2, 3, 4, 5, 6}}},
+       {3, 2.25}},
+      {"Pooling_v1(kernel=(1,2), pad=(0,1))", {{{1, 1, 1, 2}, {-1, -2}}}, {0, -1, 0}},
+      {"_contrib_BilinearResize2D(height=1, width=2, align_corners=False)",
+       {{{1, 1, 2, 2}, {1, 2, 3, 4}}},
+       {1, 2}},
+      {"rsqrt", {{{2}, {1, 2}}}, {1, 0}, DType::kInt32},
+      {"rcbrt", {{{2}, {1, 2}}}, {1, 0}, DType::kInt32},
+      {"degrees", {{{2}, {9, 120}}}, {515, 6875}, DType::kInt32},
+      {"radians", {{{2}, {9, 120}}}, {0, 2}, DType::kInt32},
+      {"smooth_l1(scalar=2.5)", {{{2}, {1, -3}}}, {0, 2}, DType::kInt32},
+      {"_image_normalize(mean=(0.5,), std=(0.5,))", {{{1, 1, 2}, {1, 5}}}, {1, 9}, DType::kInt32},
   };
 }
 
@@ -87,7 +112,8 @@ TEST_P(ClassicValues, MatchMxnet) {
     TensorMap inputs;
     for (const auto& [shape, elements] : example.inputs) {
       const std::string name = fmt::format("i{}", inputs.size());
-      inputs[name] = Tensor::FromFloats(shape, elements);
+      inputs[name] = Converted(Tensor::FromFloats(shape, elements), example.dtype);
+      options.given.dtypes.emplace_back(name, example.dtype);
       options.given.shapes.emplace_back(name, ToShapeSpec(shape));
     }
     Executor executor = CallOperator(example.call, inputs.size()).Bind(backend(), options);

@@ -44,6 +44,12 @@ TEST(OperatorTypes, HalfPrecisionBatchNormKeepsSingleStatistics) {
             "float16 float32 float32 float32 float32 float16");
 }
 
+TEST(OperatorTypes, MixedPrecisionConvertsOnlyNarrowFloats) {
+  EXPECT_EQ(TypesText("amp_cast(dtype=float16)", "?"), "float32 float16");
+  EXPECT_EQ(TypesText("amp_cast(dtype=float16)", "int32"), "int32 int32");
+  EXPECT_EQ(TypesText("amp_cast(dtype=float16)", "float64"), "float64 float64");
+}
+
 TEST(OperatorTypes, IndicesAreFree) {
   EXPECT_EQ(TypesText("take", "float16 int64"), "float16 int64 float16");
   EXPECT_EQ(TypesText("where", "uint8 float64 ?"), "uint8 float64 float64 float64");

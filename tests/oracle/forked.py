@@ -7,7 +7,7 @@ import signal
 from dataclasses import dataclass
 
 from mxnet.base import MXNetError
-from trial import inferred_tensors, mxnet_outputs, mxnet_symbol, with_parameters
+from trial import inferred_tensors, mxnet_outputs, mxnet_symbol, named_inputs, with_parameters
 
 SECONDS = 5
 
@@ -24,7 +24,7 @@ class Answer:
 
 
 def findings(op, call, draw):
-    arrays = {f"i{i}": array for i, array in enumerate(call.inputs)}
+    arrays = named_inputs(call)
     try:
         symbol = mxnet_symbol(op, call)
         yield {"json": symbol.tojson()}
@@ -48,8 +48,8 @@ def ask_mxnet(op, call, draw):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             # MXNet's own handlers spend long on a stack trace.
-            for number in (signal.SIGALRM, signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGABRT):
-                signal.signal(number, signal.SIG_DFL)
+            for name in ("SIGALRM", "SIGSEGV", "SIGBUS", "SIGFPE", "SIGABRT"):
+                signal.signal(signal.Signals[name], signal.SIG_DFL)
             signal.alarm(SECONDS)
             with open(writing, "wb") as pipe:
                 for finding in findings(op, call, draw):

@@ -118,17 +118,33 @@ def mxnet_eager_outputs(op, call):
     return _imperative_invoke(handle_of(op).value, arrays, names, values, None, False, True)
 
 
+def named_inputs(call):
+    return {f"i{i}": array for i, array in enumerate(call.inputs)}
+
+
+def dtype_options(arrays):
+    return [f"--dtype={name}={array.dtype}" for name, array in arrays.items()]
+
+
+def label_of(op, call):
+    return f"{op} {call.attributes} {[(a.shape, a.dtype.name) for a in call.inputs]}"
+
+
+def tensors_of(report):
+    return {tensor["name"]: (tensor["shape"], tensor["dtype"]) for tensor in report["tensors"]}
+
+
 class Trial:
     """One call, saved for the program."""
 
     def __init__(self, cli, folder, op, call):
         self.cli, self.folder, self.op = cli, folder, op
         self.symbol = mxnet_symbol(op, call)
-        self.arrays = {f"i{i}": array for i, array in enumerate(call.inputs)}
-        self.dtypes = [f"--dtype={name}={array.dtype}" for name, array in self.arrays.items()]
+        self.arrays = named_inputs(call)
+        self.dtypes = dtype_options(self.arrays)
         self.model = folder / "call-symbol.json"
         self.symbol.save(str(self.model))
-        self.label = f"{op} {call.attributes} {[(a.shape, a.dtype.name) for a in call.inputs]}"
+        self.label = label_of(op, call)
 
     def infer(self, shapes):
         """The report, or None for a conflict."""
@@ -137,7 +153,7 @@ class Trial:
 
     def tensors(self):
         report = self.infer({name: array.shape for name, array in self.arrays.items()})
-        return report and {t["name"]: (t["shape"], t["dtype"]) for t in report["tensors"]}
+        return report and tensors_of(report)
 
     def check_named_sizes(self, tensors):
         """With every dim named, the formulas and the requirements give the same answer."""
@@ -181,5 +197,5 @@ class Trial:
 SIZED_BY_SHAPES = [op for op in CALLS if not TRAITS[op].sized_by_values]
 
 
-def draws(op, *salt):
-    return (Draw([zlib.crc32(op.encode()), trial, *salt]) for trial in range(TRIALS))
+def draws(op, *salt, count=TRIALS):
+    return (Draw([zlib.crc32(op.encode()), trial, *salt]) for trial in range(count))

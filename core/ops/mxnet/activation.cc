@@ -137,7 +137,9 @@ struct Dropout {
   void Relate(Relations& r) const {
     r.Equal(r.Output(), r.Input());
     if (axes.empty()) return;
-    if (const std::optional<Dims> data = r.ShapeOf(r.Input())) DistinctAxes(r, axes, *data);
+    if (const std::optional<Dims> data = r.ShapeOf(r.Input())) {
+      for (const int64_t axis : axes) AxisOf(r, axis, *data);
+    }
   }
 
   Value Lower(Lowering& b) const {

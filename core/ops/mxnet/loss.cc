@@ -5,6 +5,7 @@
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/reals.h"
 #include "core/ops/shared/axes.h"
 #include "core/ops/shared/count.h"
 
@@ -134,10 +135,12 @@ struct SmoothL1 {
   static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
 
   Value Lower(Lowering& b) const {
-    const double knee = 1 / (sigma * sigma);
-    const Value size = Apply(ScalarOp::kAbs, b.Input());
+    // Like every scalar operand, it takes the data's dtype.
+    const double scalar = IsFloat(b.OutputType()) ? sigma : std::trunc(sigma);
+    const double knee = 1 / (scalar * scalar);
+    const Value size = Apply(ScalarOp::kAbs, AsReal(b.Input()));
     return Where(Apply(ScalarOp::kGreater, size, knee), size - 0.5 * knee,
-                 size * size * (0.5 * sigma * sigma));
+                 size * size * (0.5 * scalar * scalar));
   }
 };
 

@@ -6,6 +6,7 @@
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/image_shape.h"
+#include "core/ops/mxnet/reals.h"
 
 namespace shapewright::mxnet {
 namespace {
@@ -65,7 +66,7 @@ struct ChannelNormalization {
   }
 
   Value Lower(Lowering& b) const {
-    const Value x = b.Input();
+    const Value x = AsReal(b.Input());
     return (x - ByChannel(x, means)) / ByChannel(x, deviations);
   }
 };

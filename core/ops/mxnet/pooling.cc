@@ -112,7 +112,19 @@ struct Pooling : Sliding {
     return Pool(op, x, ToWindow(), output.slice(first, first + sizes.size()));
   }
 
+  // The first version pads with zeros, which may be the maximum, and always divides by the kernel.
+  Value ReducedAsLegacy(Value x, const Dims& output) const {
+    if (pool_type == Type::kAverage) return Gather(x, output, PoolOp::kSum) / Product(kernel);
+    Window window = ToWindow();
+    for (int axis = 2; WindowAxis& along : window) {
+      x = Pad(x, axis++, along.pad_before, along.pad_after, PadMode::kConstant);
+      along.pad_before = along.pad_after = 0;
+    }
+    return Pool(PoolOp::kMax, x, window, output.slice(2));
+  }
+
   Value Reduced(Value x, const Dims& output) const {
+    if (legacy && !global_pool && pool_type <= Type::kAverage) return ReducedAsLegacy(x, output);
     if (pool_type == Type::kMax) return Gather(x, output, PoolOp::kMax);
     if (pool_type == Type::kAverage) {
       return Gather(x, output,

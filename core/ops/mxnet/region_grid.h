@@ -22,7 +22,10 @@ struct RegionGrid {
 
   void DeclareGrid(auto& s) {
     s.Attr("pooled_size", pooled_size, "The grid's height and width.").Required().AtLeast(1);
-    s.Attr("spatial_scale", spatial_scale, "From a region's units to the map's.").Required();
+    s.Attr("spatial_scale", spatial_scale, "From a region's units to the map's.")
+        .Required()
+        .AtLeast(0)
+        .AtMost(1);
     s.Check(pooled_size.size() == 2, "needs two sizes in `pooled_size`");
     s.Input("data").Input("rois");
   }

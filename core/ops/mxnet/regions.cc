@@ -129,18 +129,23 @@ struct PositionSensitivePooling {
   void Declare(auto& s) {
     s.Op(deformable ? "_contrib_DeformablePSROIPooling" : "_contrib_PSROIPooling",
          "Averages each cell of a grid over each region, from channels of that cell's own.");
-    s.Attr("spatial_scale", spatial_scale, "From a region's units to the map's.").Required();
+    s.Attr("spatial_scale", spatial_scale, "From a region's units to the map's.")
+        .Required()
+        .AtLeast(0)
+        .AtMost(1);
     s.Attr("output_dim", output_dim, "Output channels.").Required().AtLeast(1);
-    if (deformable) s.Attr("group_size", group_size, "Channel groups along a side.").Required();
+    if (deformable) {
+      s.Attr("group_size", group_size, "Channel groups along a side.").Required().AtLeast(1);
+    }
     s.Attr("pooled_size", pooled_size, "The grid's side.").Required().AtLeast(1);
     s.Input("data").Input("rois");
     if (!deformable) {
-      s.Attr("group_size", group_size, "Channel groups along a side; pooled_size if 0.");
+      s.Attr("group_size", group_size, "Channel groups along a side; pooled_size if 0.").AtLeast(0);
       return;
     }
-    s.Attr("part_size", part_size, "Movable parts along a side; pooled_size if 0.");
+    s.Attr("part_size", part_size, "Movable parts along a side; pooled_size if 0.").AtLeast(0);
     s.Attr("sample_per_part", sample_per_part, "Samples along a part's side.").AtLeast(1);
-    s.Attr("trans_std", trans_std, "Multiplies the offsets.");
+    s.Attr("trans_std", trans_std, "Multiplies the offsets.").AtLeast(0).AtMost(1);
     s.Attr("no_trans", no_trans, "Leave out the offsets.");
     s.Input("trans").If(!no_trans).Outputs({"output"}, 1);
   }

@@ -11,11 +11,6 @@
 namespace shapewright::mxnet {
 namespace {
 
-Value ResizeToOutput(Lowering& b, Value image, ResizeMode mode) {
-  const Dims output = b.OutputShape();
-  return Resize(Resize(image, 3, output[3], mode), 2, output[2], mode);
-}
-
 struct UpSampling {
   enum class Sampling : uint8_t { kNearest, kBilinear };
   enum class Merging : uint8_t { kConcat, kSum };
@@ -83,7 +78,11 @@ struct UpSampling {
                                 NeedNumber(num_filter, "num_filter"));
     }
     std::vector<Value> images = b.Inputs();
-    for (Value& image : images) image = ResizeToOutput(b, image, ResizeMode::kNearest);
+    for (Value& image : images) {
+      for (const int axis : {3, 2}) {
+        image = Resize(image, axis, b.OutputShape()[axis], ResizeMode::kNearest);
+      }
+    }
     if (merging == Merging::kConcat) return Concat(images, 1);
     return std::accumulate(images.begin() + 1, images.end(), images.front());
   }
@@ -176,8 +175,14 @@ struct BilinearResize {
   }
 
   Value Lower(Lowering& b) const {
-    return ResizeToOutput(b, b.Input(),
-                          align_corners ? ResizeMode::kLinearCorners : ResizeMode::kLinear);
+    Value image = b.Input();
+    for (const int axis : {3, 2}) {
+      const Dim size = b.OutputShape()[axis];
+      // Either way, MXNet takes a lone pixel from the corner.
+      const bool corners = align_corners || size == 1;
+      image = Resize(image, axis, size, corners ? ResizeMode::kLinearCorners : ResizeMode::kLinear);
+    }
+    return image;
   }
 };
 

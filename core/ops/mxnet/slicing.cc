@@ -86,21 +86,22 @@ struct SliceAxis {
 };
 
 struct SliceLike {
-  Ints axes;
+  std::optional<Ints> axes = Ints{};
 
   void Declare(auto& s) {
     s.Op("slice_like", "Keeps as much of the start of each axis as shape_like has.");
-    s.Attr("axes", axes, "The axes to cut; all if empty.");
+    s.Attr("axes", axes, "The axes to cut; all if empty, and none if None.");
     s.Input("data").Input("shape_like");
   }
 
   void Relate(Relations& r) const {
-    if (axes.empty()) r.Equal(r.Output(), r.Input(1));
+    if (!axes) return r.Equal(r.Output(), r.Input());
+    if (axes->empty()) r.Equal(r.Output(), r.Input(1));
     std::optional<Dims> shape = ShapeRankedLike(r, r.Input(), r.Output());
     if (!shape) return;
     const std::optional<Dims> like =
-        axes.empty() ? r.Ranked(r.Input(1), CountAxes(*shape)) : r.ShapeOf(r.Input(1));
-    for (const int64_t listed : axes.empty() ? AxesFrom(0, CountAxes(*shape)) : axes) {
+        axes->empty() ? r.Ranked(r.Input(1), CountAxes(*shape)) : r.ShapeOf(r.Input(1));
+    for (const int64_t listed : axes->empty() ? AxesFrom(0, CountAxes(*shape)) : *axes) {
       const int axis = AxisOf(r, listed, *shape);
       if (like) NeedAxes(r, *like, axis + 1, "shape_like");
       const Dim kept = like ? (*like)[axis] : r.Unknown();
@@ -132,7 +133,8 @@ struct Crop {
     s.Attr("h_w", h_w, "Its height and width, without a second input.").AtLeast(0);
     s.Attr("center_crop", center_crop, "Centre it, whatever the offset.");
     s.Check(inputs <= 2, "takes one or two inputs");
-    s.Check(offset.size() == 2 && h_w.size() == 2, "needs two sizes in `offset` and in `h_w`");
+    s.Check(center_crop || offset.size() == 2, "needs two sizes in `offset`");
+    s.Check(inputs == 2 || h_w.size() == 2, "needs two sizes in `h_w`");
   }
 
   void Relate(Relations& r) const {

@@ -113,7 +113,9 @@ struct SoftmaxOutput {
     s.Choice("normalization", normalization, {"null", "batch", "valid"},
              "Divide the gradient by nothing, by the batch, or by the labels that count.");
     s.Attr("out_grad", out_grad, "Multiply the gradient by the incoming one.");
-    s.Attr("smooth_alpha", smooth_alpha, "Share of the label spread over the other classes.");
+    s.Attr("smooth_alpha", smooth_alpha, "Share of the label spread over the other classes.")
+        .AtLeast(0)
+        .AtMost(1);
     s.Input("data").Label("label");
   }
 

@@ -1,10 +1,12 @@
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <numbers>
+#include <utility>
 #include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/reals.h"
 #include "core/ops/mxnet/variants.h"
 
 namespace shapewright::mxnet {
@@ -49,9 +51,9 @@ constexpr auto kUnaries = std::to_array<UnaryRow>({
     {{"reciprocal"}, "1 / x.", [](Value x) { return 1 / x; }},
     {{"square"}, "x * x.", [](Value x) { return x * x; }},
     {{"sqrt"}, "The square root.", Sqrt},
-    {{"rsqrt"}, "1 / sqrt(x).", [](Value x) { return 1 / Sqrt(x); }},
+    {{"rsqrt"}, "1 / sqrt(x).", [](Value x) { return 1 / Sqrt(AsReal(x)); }},
     {{"cbrt"}, "The cube root.", Of<kCbrt>},
-    {{"rcbrt"}, "1 / cbrt(x).", [](Value x) { return 1 / Apply(kCbrt, x); }},
+    {{"rcbrt"}, "1 / cbrt(x).", [](Value x) { return 1 / Apply(kCbrt, AsReal(x)); }},
     {{"exp"}, "The exponential.", Exp},
     {{"expm1"}, "exp(x) - 1, precise near zero.", Of<kExpm1>},
     {{"log"}, "The natural logarithm.", Log},
@@ -70,8 +72,8 @@ constexpr auto kUnaries = std::to_array<UnaryRow>({
     {{"arcsinh"}, "The inverse hyperbolic sine.", Of<kAsinh>},
     {{"arccosh"}, "The inverse hyperbolic cosine.", Of<kAcosh>},
     {{"arctanh"}, "The inverse hyperbolic tangent.", Of<kAtanh>},
-    {{"degrees"}, "Radians as degrees.", [](Value x) { return x * (180 / std::numbers::pi); }},
-    {{"radians"}, "Degrees as radians.", [](Value x) { return x * (std::numbers::pi / 180); }},
+    {{"degrees"}, "Radians as degrees.", Degrees},
+    {{"radians"}, "Degrees as radians.", Radians},
     {{"erf"}, "The error function.", Of<kErf>},
     {{"erfinv"}, "The inverse error function.", Of<kErfInv>},
     {{"gamma"}, "The gamma function.", Of<kGamma>},
@@ -132,6 +134,16 @@ struct StorageConversion {
   static Value Lower(Lowering& b) { return b.Input(); }
 };
 
+// Mixed precision converts only the floats of 16 and 32 bits.
+template <DType kTarget>
+DType InMixedPrecision(DType data) {
+  return IsFloat(data) && data != DType::kFloat64 ? kTarget : data;
+}
+
+constexpr auto kMixedPrecisionByTarget = []<size_t... kCodes>(std::index_sequence<kCodes...>) {
+  return std::array{&InMixedPrecision<static_cast<DType>(kCodes)>...};
+}(std::make_index_sequence<kDTypeCount>());
+
 struct Conversion {
   bool mixed_precision = false;
   DType dtype = DType::kFloat32;
@@ -146,8 +158,14 @@ struct Conversion {
   }
 
   static void Relate(Relations& r) { r.Equal(r.Output(), r.Input()); }
-  void RelateTypes(TypeRelations& t) const { t.Is(t.Output(), dtype); }
-  Value Lower(Lowering& b) const { return Cast(b.Input(), dtype); }
+
+  void RelateTypes(TypeRelations& t) const {
+    if (!mixed_precision) return t.Is(t.Output(), dtype);
+    t.Default(t.Input(), DType::kFloat32);
+    t.Derived(t.Output(), t.Input(), kMixedPrecisionByTarget[static_cast<size_t>(dtype)]);
+  }
+
+  static Value Lower(Lowering& b) { return Cast(b.Input(), b.OutputType()); }
 };
 
 }  // namespace

@@ -68,7 +68,8 @@ struct GridGenerator {
              "The data holds 2 by 3 matrices, or an optical flow.")
         .Required();
     s.Attr("target_shape", target_shape, "The height and width, for affine.").AtLeast(0);
-    s.Check(target_shape.size() == 2, "needs two sizes in `target_shape`");
+    s.Check(transform != Transform::kAffine || target_shape.size() == 2,
+            "needs two sizes in `target_shape`");
     s.Input("data").Outputs({"output"}, 1);
   }
 

@@ -121,7 +121,13 @@ def _(d):
 
 @calls("Pooling_v1")
 def _(d):
-    return Call([d.images()], {"kernel": (2, 2), "stride": (2, 2)} | d.some(pool_type="avg"))
+    options = d.some(
+        stride=d.ints(2, 1, 2),
+        pad=d.ints(2, 0, 1),
+        pool_type=d.pick("max", "avg", "sum"),
+        pooling_convention=d.pick("valid", "full"),
+    )
+    return Call([d.images()], {"kernel": (2, 2)} | options)
 
 
 @calls("_contrib_AdaptiveAvgPooling2D")

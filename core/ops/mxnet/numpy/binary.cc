@@ -8,7 +8,7 @@
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/number.h"
 #include "core/ops/mxnet/numpy/broadcast_inputs.h"
-#include "core/ops/mxnet/numpy/reals.h"
+#include "core/ops/mxnet/reals.h"
 #include "core/ops/mxnet/variants.h"
 #include "core/ops/shared/broadcast.h"
 

@@ -5,8 +5,9 @@
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
-#include "core/ops/mxnet/numpy/reals.h"
 #include "core/ops/mxnet/numpy/reduced_axes.h"
+#include "core/ops/mxnet/reals.h"
+#include "core/ops/shared/axes.h"
 #include "core/primitives/matrices.h"
 
 namespace shapewright::mxnet {
@@ -45,6 +46,9 @@ struct Norm : NumpyAxes {
   void Relate(Relations& r) const {
     const std::optional<int> rank = axes ? 0 : r.RankOf(r.Input());
     if (!rank) return;
+    if (const std::optional<Dims> data = r.ShapeOf(r.Input()); data && axes) {
+      DistinctAxes(r, *axes, *data);
+    }
     const NumpyAxes reduced = AxesFor(*rank);
     const bool is_of_matrices = reduced.axes && reduced.axes->size() == 2;
     if (is_of_matrices && flag != kFrobenius && flag != kNuclear && !HasMatrixOrder()) {

@@ -7,8 +7,8 @@
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
-#include "core/ops/mxnet/numpy/reals.h"
 #include "core/ops/mxnet/numpy/reduced_axes.h"
+#include "core/ops/mxnet/reals.h"
 #include "core/ops/mxnet/variants.h"
 #include "core/ops/shared/axes.h"
 

@@ -2,13 +2,12 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <numbers>
 #include <optional>
 #include <vector>
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
-#include "core/ops/mxnet/numpy/reals.h"
+#include "core/ops/mxnet/reals.h"
 #include "core/ops/mxnet/variants.h"
 
 namespace shapewright::mxnet {
@@ -70,12 +69,8 @@ constexpr auto kMaps = std::to_array<MapRow>({
     {{"_npi_arcsinh"}, "The inverse hyperbolic sine.", Of<kAsinh>},
     {{"_npi_arccosh"}, "The inverse hyperbolic cosine.", Of<kAcosh>},
     {{"_npi_arctanh"}, "The inverse hyperbolic tangent.", Of<kAtanh>},
-    {{"_npi_degrees"},
-     "Radians as degrees.",
-     [](Value x) { return AsReal(x) * (180 / std::numbers::pi); }},
-    {{"_npi_radians"},
-     "Degrees as radians.",
-     [](Value x) { return AsReal(x) * (std::numbers::pi / 180); }},
+    {{"_npi_degrees"}, "Radians as degrees.", Degrees},
+    {{"_npi_radians"}, "Degrees as radians.", Radians},
     {{"_npi_bitwise_not"}, "Flips each bit of an integer or a bool.", FlipBits},
 });
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include "core/graph/dtype.h"
 #include "core/primitives/functions.h"
 
@@ -13,6 +15,9 @@ inline DType FloatOrFloat32(DType dtype) { return IsFloat(dtype) ? dtype : DType
 inline Value AsReal(Value x) {
   return Cast(x, IsFloat(x.dtype()) ? WidenedType(x.dtype()) : DType::kFloat64);
 }
+
+inline Value Degrees(Value x) { return AsReal(x) * (180 / std::numbers::pi); }
+inline Value Radians(Value x) { return AsReal(x) * (std::numbers::pi / 180); }
 
 // 0 or 1 in the dtype of `x`.
 inline Value IsNan(Value x) { return Apply(ScalarOp::kNotEqual, x, x); }
