@@ -95,7 +95,7 @@ std::vector<Example> Examples() {
       {"_contrib_BilinearResize2D(height=1, width=2, align_corners=False)",
        {{{1, 1, 2, 2}, {1, 2, 3, 4}}},
        {1, 2}},
-      {"rsqrt", {{{2}, {1, 2}}}, {1, 0}, DType::kInt32},
+      {"rsqrt", {{{3}, {1, 2, 0}}}, {1, 0, 0}, DType::kInt32},
       {"rcbrt", {{{2}, {1, 2}}}, {1, 0}, DType::kInt32},
       {"degrees", {{{2}, {9, 120}}}, {515, 6875}, DType::kInt32},
       {"radians", {{{2}, {9, 120}}}, {0, 2}, DType::kInt32},

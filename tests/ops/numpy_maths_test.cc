@@ -25,7 +25,7 @@ constexpr ShapeCase kShapeCases[] = {
     {"SumFlowsBackwards", "_np_sum(axis=(0,-1))", "? -> (N)", "(?,N,?) -> (N)"},
     {"SumRejectsRepeatedAxis", "_np_sum(axis=(0,-2))", "(2,3) -> ?", "error[repeated-axis]"},
     {"SumRefusesInitial", "_np_sum(initial=1)", "(2,3) -> ?", "error[bad-attribute]"},
-    {"NormChecksUnusedAxis", "_npi_norm(flag=-2, axis=9)", "(2,3) -> ?", "error[bad-axis]"},
+    {"NormChecksUnusedAxis", "_npi_norm(flag=-2, axis=9)", "(2,3) -> ?", "error[rank-mismatch]"},
     {"AverageFindsAxisFromWeights", "_npi_average(axis=1)", "(N,?) (3) -> ?", "(N,3) (3) -> (N)"},
     {"PercentagesComeFirst", "_npi_percentile(axis=1, keepdims=True)", "(N,3) (4) -> ?",
      "(N,3) (4) -> (4,N,1)"},

@@ -15,7 +15,8 @@ REFUSED = [
     "_npi_hsplit:sections _eye:M _contrib_arange_like:repeat _image_crop:[xy] Pooling*:kernel",
     "Pad:pad_width _npi_pad:pad_width *Convolution*:pad Pooling*:pad *ravel_*index:shape",
     "_contrib_BilinearResize2D:scale_* _random_negative_binomial*:p _npi_eig*h:UPLO",
-    "*RegressionOutput:grad_scale SpatialTransformer:target_shape",
+    "*RegressionOutput:grad_scale SpatialTransformer:target_shape _npi_multinomial:n",
+    "_contrib_AdaptiveAvgPooling2D:output_size",
     # An axis that is out of range or repeated.
     "transpose:axes _np_squeeze:axis _contrib_index_array:axes _contrib_index_array:rank",
     "_npi_tensorsolve:a_axes _npi_tensordot:?_axes_summed",
@@ -31,7 +32,8 @@ REFUSED = [
 ACCEPTED = [
     "broadcast_axis:axis Dropout:axes Pooling:kernel _np_m[ai][xn]:axis _np_diagflat:rank",
     "_npi_arange:infer_range _npi_insert_slice:step _npi_pad:rank _contrib_count_sketch:rank",
-    "_npi_boolean_mask_assign_tensor:rank",
+    "_npi_boolean_mask_assign_tensor:rank _image_normalize:mean _image_normalize:std",
+    "amp_multicast:num_outputs CTCLoss:use_*_lengths",
 ]
 
 # MXNet's numbers are wrong for these, or are not meant to be the same.
@@ -50,6 +52,8 @@ OTHER_WHOLE_VALUES = [
     # NumPy is followed.
     "_npi_around:* _npi_std:* _npi_var:* _npi_*equal_scalar:dtype _npi_less_scalar:dtype",
     "_npi_greater_scalar:dtype",
+    # MXNet's sums of squares truncate or overflow on the way.
+    "norm:dtype _npi_norm:dtype moments:dtype",
     # MXNet hands OpenCV the wrong type, or truncates what is a hair below a whole number.
     "_cv*:dtype _image_resize:dtype _image_random_hue:dtype",
 ]

@@ -116,7 +116,9 @@ class AlteredTrial:
         if refusal:
             return self.check_refusal(refusal)
         self.check_acceptance(report)
-        is_compared = self.mxnet.outputs and not known.has_other_tensors(self.op, self.what, self.call)
+        is_compared = self.mxnet.outputs and not known.has_other_tensors(
+            self.op, self.what, self.call
+        )
         if is_compared:
             assert tensors_of(report) == self.mxnet.tensors, self.label
         if not OPERATORS[self.op]["runs"]:

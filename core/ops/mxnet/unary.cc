@@ -23,6 +23,13 @@ Value Of(Value x) {
   return Apply(kOp, x);
 }
 
+// Integers give 0 for 0, as their division does.
+template <ScalarOp kRoot>
+Value OverRoot(Value x) {
+  const Value quotient = 1 / Apply(kRoot, AsReal(x));
+  return IsFloat(x.dtype()) ? quotient : Where(x, quotient, 0);
+}
+
 Value Unchanged(Value x) { return x; }
 
 template <int kNumber>
@@ -51,9 +58,9 @@ constexpr auto kUnaries = std::to_array<UnaryRow>({
     {{"reciprocal"}, "1 / x.", [](Value x) { return 1 / x; }},
     {{"square"}, "x * x.", [](Value x) { return x * x; }},
     {{"sqrt"}, "The square root.", Sqrt},
-    {{"rsqrt"}, "1 / sqrt(x).", [](Value x) { return 1 / Sqrt(AsReal(x)); }},
+    {{"rsqrt"}, "1 / sqrt(x).", OverRoot<kSqrt>},
     {{"cbrt"}, "The cube root.", Of<kCbrt>},
-    {{"rcbrt"}, "1 / cbrt(x).", [](Value x) { return 1 / Apply(kCbrt, AsReal(x)); }},
+    {{"rcbrt"}, "1 / cbrt(x).", OverRoot<kCbrt>},
     {{"exp"}, "The exponential.", Exp},
     {{"expm1"}, "exp(x) - 1, precise near zero.", Of<kExpm1>},
     {{"log"}, "The natural logarithm.", Log},
