@@ -16,10 +16,11 @@ REFUSED = [
     "Pad:pad_width _npi_pad:pad_width *Convolution*:pad Pooling*:pad *ravel_*index:shape",
     "_contrib_BilinearResize2D:scale_* _random_negative_binomial*:p _npi_eig*h:UPLO",
     "*RegressionOutput:grad_scale SpatialTransformer:target_shape _npi_multinomial:n",
-    "_contrib_AdaptiveAvgPooling2D:output_size",
+    # More sizes than there are axes.
+    "_contrib_AdaptiveAvgPooling2D:output_size Convolution_v1:dilate Deconvolution:target_shape",
     # An axis that is out of range or repeated.
     "transpose:axes _np_squeeze:axis _contrib_index_array:axes _contrib_index_array:rank",
-    "_npi_tensorsolve:a_axes _npi_tensordot:?_axes_summed",
+    "_npi_tensorsolve:a_axes _npi_tensordot:?_axes_summed reverse:axis",
     # Sizes that do not fit together, so that MXNet reads too little or too much.
     "*PSROIPooling:*_size *PSROIPooling:output_dim *PSROIPooling:sample_per_part",
     "_contrib_interleaved_*:heads _npi_identity:shape _npi_pad:rank _contrib_MultiBoxPrior:rank",
@@ -33,16 +34,17 @@ ACCEPTED = [
     "broadcast_axis:axis Dropout:axes Pooling:kernel _np_m[ai][xn]:axis _np_diagflat:rank",
     "_npi_arange:infer_range _npi_insert_slice:step _npi_pad:rank _contrib_count_sketch:rank",
     "_npi_boolean_mask_assign_tensor:rank _image_normalize:mean _image_normalize:std",
-    "amp_multicast:num_outputs CTCLoss:use_*_lengths",
+    "amp_multicast:num_outputs CTCLoss:use_*_lengths multi_*:num_arrays moments:axes",
+    "_random_negative_binomial*:k",
 ]
 
 # MXNet's numbers are wrong for these, or are not meant to be the same.
 OTHER_VALUES = [
     # It draws at random.
     "Dropout:mode _image_random_*:m??_factor",
-    # It reads memory that it has not written.
+    # It reads memory that it has not written, or that lies outside an input.
     "BatchNorm_v1:output_mean_var _contrib_SyncBatchNorm:output_mean_var",
-    "Sequence*:use_sequence_length",
+    "Sequence*:use_sequence_length CTCLoss:blank_label",
     # The answer is not defined, or is not the only one.
     "_contrib_*Proposal:ratios _npi_std:ddof _npi_var:ddof _npi_norm:ord _linalg_gelqf:rank",
 ]
@@ -52,8 +54,8 @@ OTHER_WHOLE_VALUES = [
     # NumPy is followed.
     "_npi_around:* _npi_std:* _npi_var:* _npi_*equal_scalar:dtype _npi_less_scalar:dtype",
     "_npi_greater_scalar:dtype",
-    # MXNet's sums of squares truncate or overflow on the way.
-    "norm:dtype _npi_norm:dtype moments:dtype",
+    # MXNet's sums truncate or overflow on the way.
+    "norm:dtype _npi_norm:dtype moments:dtype _contrib_hawkesll:dtype",
     # MXNet hands OpenCV the wrong type, or truncates what is a hair below a whole number.
     "_cv*:dtype _image_resize:dtype _image_random_hue:dtype",
 ]
