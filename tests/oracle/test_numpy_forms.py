@@ -85,9 +85,8 @@ def test_deleting_listed_positions_leaves_the_size_open(cli, tmp_path):
         "shape"
     ]
     assert rows == 2 and not isinstance(kept, int)
-    shapes = ("--shape=i0=2,5", "--shape=i1=2", "--shape=n_output=2,4")
-    failure = cli("run", model, "--seed=1", *dtypes, *shapes, status=None)
-    assert failure.returncode != 0 and "depends on the values of `obj`" in failure.stderr
+    outputs = cli.run(model, tmp_path, {"i0": arrays[0], "i1": arrays[1]}, *dtypes)
+    np.testing.assert_array_equal(outputs["n_output"], np.delete(*arrays, axis=1))
 
 
 @pytest.mark.parametrize("dtype", ["float32", "int64", "bool"])
