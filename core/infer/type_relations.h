@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/graph/dtype.h"
 #include "core/infer/ports.h"
 
@@ -11,6 +13,9 @@ class TypeSolver;
 class TypeRelations : public Ports {
  public:
   TypeRelations(TypeSolver& solver, const Node& node) : Ports(node), solver_(solver) {}
+
+  // As far as the caller and the nodes before this one settle it.
+  std::optional<DType> SoFar(Port port);
 
   void Is(Port port, DType dtype);
   void Same(Port a, Port b);

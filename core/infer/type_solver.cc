@@ -10,6 +10,8 @@
 
 namespace shapewright {
 
+std::optional<DType> TypeRelations::SoFar(Port port) { return solver_.TypeOf(port.value); }
+
 void TypeRelations::Is(Port port, DType dtype) { solver_.Assign(port, dtype); }
 
 void TypeRelations::Same(Port a, Port b) { solver_.Unite(a, b); }

@@ -2,7 +2,9 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <span>
 #include <type_traits>
+#include <utility>
 
 #include "core/primitives/elements.h"
 #include "kernels/reference/loops.h"
@@ -15,16 +17,38 @@ namespace {
 // A formula is evaluated term by term over this many elements at a time.
 constexpr ptrdiff_t kBlock = 128;
 
-// The elements of an operand along its last axis, from `begin` on in the row at `row`.
-template <class Void>
-Elements<Void> RowOf(const Operand& operand, Void* first, const Position& row,
-                     ptrdiff_t begin = 0) {
-  using Byte = std::conditional_t<std::is_const_v<Void>, const std::byte, std::byte>;
-  const auto stride = static_cast<ptrdiff_t>(operand.strides.back());
-  const ptrdiff_t offset = row.OffsetIn(operand.strides) + begin * stride;
-  const auto size = static_cast<ptrdiff_t>(SizeOf(operand.dtype));
-  return {operand.dtype, static_cast<Byte*>(first) + offset * size, stride};
-}
+// An elementwise step as rows along its last axis; or along an earlier one, if that is as short
+// as a pixel's channels.
+class Rows {
+ public:
+  explicit Rows(const Ints& shape) : rank_(shape.size()), axis_(rank_ - 1) {
+    constexpr int64_t kShort = 8;
+    while (axis_ > 0 && shape[axis_] < kShort) --axis_;
+    if (shape[axis_] < kShort) axis_ = rank_ - 1;
+    std::ranges::copy(shape, starts_.begin());
+    length_ = static_cast<ptrdiff_t>(std::exchange(starts_[axis_], 1));
+  }
+
+  Position First() const { return Position(std::span(starts_).first(rank_)); }
+  ptrdiff_t length() const { return length_; }
+
+  // The elements of an operand from `begin` on in the row at `row`.
+  template <class Void>
+  Elements<Void> Of(const Operand& operand, Void* first, const Position& row,
+                    ptrdiff_t begin = 0) const {
+    using Byte = std::conditional_t<std::is_const_v<Void>, const std::byte, std::byte>;
+    const auto stride = static_cast<ptrdiff_t>(operand.strides[axis_]);
+    const ptrdiff_t offset = row.OffsetIn(operand.strides) + begin * stride;
+    const auto size = static_cast<ptrdiff_t>(SizeOf(operand.dtype));
+    return {operand.dtype, static_cast<Byte*>(first) + offset * size, stride};
+  }
+
+ private:
+  size_t rank_;
+  size_t axis_;
+  std::array<int64_t, kMaxProgramRank> starts_{};
+  ptrdiff_t length_;
+};
 
 template <class T>
 void ApplyToBlock(ScalarOp op, const T* a, const T* b, const T* c, T* result, ptrdiff_t count) {
@@ -45,15 +69,15 @@ void ApplyToBlock(ScalarOp op, const T* a, const T* b, const T* c, T* result, pt
 }
 
 template <class T>
-void EvaluateBlock(const prim::Map& map, const Call& call, const Position& row, ptrdiff_t begin,
-                   ptrdiff_t count) {
+void EvaluateBlock(const prim::Map& map, const Call& call, const Rows& rows, const Position& row,
+                   ptrdiff_t begin, ptrdiff_t count) {
   const Operand& output = call.step.output;
   T* const blocks = call.Scratch<T>();
   T* result = blocks;
   for (const MapTerm& term : map.terms) {
     const auto [a, b, c] = term.operands;
     if (term.kind == MapTerm::Kind::kInput) {
-      ConvertElements(RowOf(call.step.inputs[a], call.Input<void>(a), row, begin),
+      ConvertElements(rows.Of(call.step.inputs[a], call.Input<void>(a), row, begin),
                       {output.dtype, result}, count);
     } else if (term.kind == MapTerm::Kind::kNumber) {
       std::fill_n(result, count,
@@ -66,7 +90,7 @@ void EvaluateBlock(const prim::Map& map, const Call& call, const Position& row, 
     }
     result += kBlock;
   }
-  ConvertElements({output.dtype, result - kBlock}, RowOf(output, call.Output<void>(), row, begin),
+  ConvertElements({output.dtype, result - kBlock}, rows.Of(output, call.Output<void>(), row, begin),
                   count);
 }
 
@@ -106,10 +130,10 @@ void GatherRows(const prim::Gather& gather, const Call& call) {
 
 void Run(const prim::Copy&, const Call& call) {
   const Operand& output = call.step.output;
-  for (Position row(LeadingDims(output, 1)); row; row.Advance()) {
-    ConvertElements(RowOf(call.step.inputs[0], call.Input<void>(0), row),
-                    RowOf(output, call.Output<void>(), row),
-                    static_cast<ptrdiff_t>(output.shape.back()));
+  const Rows rows(output.shape);
+  for (Position row = rows.First(); row; row.Advance()) {
+    ConvertElements(rows.Of(call.step.inputs[0], call.Input<void>(0), row),
+                    rows.Of(output, call.Output<void>(), row), rows.length());
   }
 }
 
@@ -119,11 +143,11 @@ size_t ScratchBytes(const prim::Map& map, const Step& step) {
 
 void Run(const prim::Map& map, const Call& call) {
   const Operand& output = call.step.output;
-  const auto length = static_cast<ptrdiff_t>(output.shape.back());
-  for (Position row(LeadingDims(output, 1)); row; row.Advance()) {
-    for (ptrdiff_t begin = 0; begin < length; begin += kBlock) {
+  const Rows rows(output.shape);
+  for (Position row = rows.First(); row; row.Advance()) {
+    for (ptrdiff_t begin = 0; begin < rows.length(); begin += kBlock) {
       WithWidenedType(output.dtype, [&]<class T>(T) {
-        EvaluateBlock<T>(map, call, row, begin, std::min(kBlock, length - begin));
+        EvaluateBlock<T>(map, call, rows, row, begin, std::min(kBlock, rows.length() - begin));
       });
     }
   }

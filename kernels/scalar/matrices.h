@@ -30,8 +30,15 @@ SHAPEWRIGHT_HOST_DEVICE inline void AddMultiple(double factor, const double* fro
 }
 
 SHAPEWRIGHT_HOST_DEVICE inline double DotRows(const double* a, const double* b, int64_t count) {
+  constexpr int kLanes = 8;  // One running sum would wait for each addition.
+  double sums[kLanes] = {};
+  int64_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) {
+    for (int lane = 0; lane < kLanes; ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  }
   double total = 0;
-  for (int64_t i = 0; i < count; ++i) total += a[i] * b[i];
+  for (; i < count; ++i) total += a[i] * b[i];
+  for (const double sum : sums) total += sum;
   return total;
 }
 

@@ -73,9 +73,8 @@ def is_leniency(what, call, refusal):
 
 
 def has_other_tensors(op, what, call):
-    if op == "_unravel_index":
-        return call.inputs[0].ndim > 1  # MXNet leaves room for only the first axis.
-    return op.endswith("_scalar") and not op.startswith("_np") and call.inputs[0].dtype == bool
+    # MXNet leaves room for only the first axis.
+    return op == "_unravel_index" and call.inputs[0].ndim > 1
 
 
 def has_other_values(op, what, call):

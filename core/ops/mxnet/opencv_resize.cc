@@ -101,15 +101,18 @@ Value Blend(Value images, int axis, const Taps& taps) {
 
 // OpenCV's fixed point: weights have 11 bits, and the 22 of a product go as 4, 16 and 2.
 Value BlendBytes(Value images, const Scale& rows, const Scale& columns) {
-  const auto fixed = [](Value centres) {
+  const auto term = [](Value x, int axis, Value centres, int tap) {
     const Taps taps = KernelTaps(kLinear, centres);
-    return Taps{taps.positions, Apply(kRoundHalfEven, taps.weights * 2048)};
+    const Value weights = Apply(kRoundHalfEven, Slice(taps.weights, 1, tap, 1) * 2048);
+    const Value pixels = Take(x, Ravel(Slice(taps.positions, 1, tap, 1)), axis, IndexMode::kClip);
+    return Cast(pixels, DType::kInt64) *
+           AlongAxis(Cast(Ravel(weights), DType::kInt64), axis, x.rank());
   };
-  const Taps across = fixed(Clip(columns.Centres(), 0, columns.pixels - 1));
-  const Taps down = fixed(rows.Centres());
-  const Value lines = Blend(Cast(images, DType::kInt32), kColumnAxis, across) / 16;
-  const Value terms = Tapped(lines, kRowAxis, down) * WeightsFor(lines, kRowAxis, down) / 65536;
-  return (SumTaps(terms, kRowAxis) + 2) / 4;
+  const Value across = Clip(columns.Centres(), 0, columns.pixels - 1);
+  const Value lines =
+      (term(images, kColumnAxis, across, 0) + term(images, kColumnAxis, across, 1)) / 16;
+  const auto down = [&](int tap) { return term(lines, kRowAxis, rows.Centres(), tap) / 65536; };
+  return (down(0) + down(1) + 2) / 4;
 }
 
 Value BlendReals(Value images, const Scale& rows, const Scale& columns, Interpolation how) {

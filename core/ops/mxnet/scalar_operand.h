@@ -21,7 +21,7 @@ struct ScalarOperand {
 
   void RelateTypes(TypeRelations& t) const {
     if (is_int) {
-      t.AllSame();
+      t.SoFar(t.Input()) == DType::kBool ? t.Is(t.Output(), DType::kInt64) : t.AllSame();
       return;
     }
     t.Derived(t.Output(), t.Input(),

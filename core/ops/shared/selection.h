@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ops/lowering.h"
+#include "core/primitives/scatter.h"
 
 namespace shapewright {
 
@@ -8,7 +9,9 @@ namespace shapewright {
 // of the node's first output.
 inline Value PositionsOf(Lowering& b, Value flags, int axis) {
   const Value ones = Cast(Cast(Ravel(flags), DType::kBool), DType::kInt64);
-  return Slice(ArgSort(ones, 0, true), 0, 0, b.Measure(Reduce(ReduceOp::kSum, ones, {0}), axis));
+  const Dim count = b.Measure(Reduce(ReduceOp::kSum, ones, {0}), axis);
+  return PutAlong(b.Full({count}, 0, DType::kInt64), Where(ones, CumulativeSum(ones, 0) - 1, count),
+                  b.Iota(ones.dim(0), DType::kInt64), 0, ScatterOp::kReplace);
 }
 
 }  // namespace shapewright
