@@ -32,8 +32,7 @@ class CustomProperties {
 Attributes CustomKeywords(const Attributes& attributes);
 
 // A `Custom` node with the user's inputs, outputs and rules. Throws an Error whose message
-// continues
-// "`custom0` ...".
+// continues "`custom0` ...".
 std::shared_ptr<const Operation> CustomOperation(
     Attributes attributes, std::shared_ptr<const CustomProperties> properties);
 
