@@ -14,7 +14,8 @@ const stored = (name) => readFileSync(`tests/browser/stored/${name}`, 'utf8').tr
 
 async function draftsOf(page) {
   await button(page, 'Examples').click();
-  const drafts = await page.locator('.drafts code.hint').allTextContents();
+  // In a tab behind another, a closed dialog can stay in the page for a while.
+  const drafts = await page.locator('dialog[open] .drafts code.hint').allTextContents();
   await page.keyboard.press('Escape');
   return drafts;
 }
