@@ -6,6 +6,7 @@
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
 #include "core/ops/shared/count.h"
+#include "core/ops/shared/float_types.h"
 #include "core/ops/shared/matrices.h"
 #include "core/primitives/matrices.h"
 

@@ -7,6 +7,7 @@
 #include "core/ops/lowering.h"
 #include "core/ops/mxnet/scalars.h"
 #include "core/ops/mxnet/variants.h"
+#include "core/ops/shared/float_types.h"
 #include "core/ops/shared/matrices.h"
 #include "core/primitives/matrices.h"
 

@@ -3,13 +3,11 @@
 #include <numbers>
 
 #include "core/graph/dtype.h"
+#include "core/ops/shared/float_types.h"
 #include "core/primitives/functions.h"
 
 // For the operators whose results are not whole numbers, though their data may be.
 namespace shapewright::mxnet {
-
-// The dtype of a quotient or a mean.
-inline DType FloatOrFloat32(DType dtype) { return IsFloat(dtype) ? dtype : DType::kFloat32; }
 
 // In a float dtype that holds `x`, and has at least float32's precision for the steps that follow.
 inline Value AsReal(Value x) {

@@ -6,6 +6,7 @@
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/extreme_search.h"
 #include "core/ops/mxnet/scalars.h"
 #include "core/ops/mxnet/variants.h"
 #include "core/ops/shared/axes.h"
@@ -153,12 +154,8 @@ struct Moments : ReducedAxes {
   }
 };
 
-struct ArgExtreme {
-  ReduceOp op = ReduceOp::kArgMax;
-  std::optional<int64_t> axis{};
-  bool keepdims = false;
-
-  static std::vector<ArgExtreme> Variants() { return {{}, {ReduceOp::kArgMin}}; }
+struct ArgExtreme : ExtremeSearch {
+  static std::vector<ArgExtreme> Variants() { return {{}, {{ReduceOp::kArgMin}}}; }
 
   void Declare(auto& s) {
     if (op == ReduceOp::kArgMax) {
@@ -166,9 +163,7 @@ struct ArgExtreme {
     } else {
       s.Op("argmin", "The position of the first least element, in the data's dtype.");
     }
-    s.Attr("axis", axis, "The axis to search; all elements in order if None.");
-    s.Attr("keepdims", keepdims, "Leave that axis with a size of 1.");
-    s.Input("data");
+    DeclareSearch(s);
   }
 
   ReducedAxes Axes() const { return {axis ? Ints{*axis} : Ints(), keepdims}; }

@@ -3,6 +3,7 @@
 #include "core/infer/relations.h"
 #include "core/infer/type_relations.h"
 #include "core/ops/schema.h"
+#include "core/ops/shared/float_types.h"
 
 namespace shapewright::mxnet {
 
@@ -24,8 +25,7 @@ struct ScalarOperand {
       t.SoFar(t.Input()) == DType::kBool ? t.Is(t.Output(), DType::kInt64) : t.AllSame();
       return;
     }
-    t.Derived(t.Output(), t.Input(),
-              [](DType data) { return IsFloat(data) ? data : DType::kFloat64; });
+    t.Derived(t.Output(), t.Input(), FloatOrFloat64);
   }
 };
 

@@ -8,8 +8,6 @@
 
 namespace shapewright {
 
-inline DType FloatOrFloat64(DType dtype) { return IsFloat(dtype) ? dtype : DType::kFloat64; }
-
 // A shape whose last two axes are those of matrices.
 struct Matrices {
   static std::optional<Matrices> Of(Relations& r, Port port) {

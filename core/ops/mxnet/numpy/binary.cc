@@ -158,7 +158,6 @@ struct OfTensors : RowOf<kOfTensors> {
 };
 
 DType BesideInteger(DType data) { return data == DType::kBool ? DType::kInt64 : data; }
-DType BesideReal(DType data) { return IsFloat(data) ? data : DType::kFloat64; }
 
 struct WithScalar : RowOf<kWithScalar> {
   Number scalar = {1};
@@ -179,12 +178,12 @@ struct WithScalar : RowOf<kWithScalar> {
 
   void RelateTypes(TypeRelations& t) const {
     if (typing() != kArithmetic) return RelateResultType(t, typing());
-    t.Derived(t.Output(), t.Input(), is_int ? BesideInteger : BesideReal);
+    t.Derived(t.Output(), t.Input(), is_int ? BesideInteger : FloatOrFloat64);
   }
 
   // A scalar need not fit the narrow integers that it is compared with.
   DType ComparedAs(DType data) const {
-    return IsFloat(data) || !is_int ? BesideReal(data) : WidenedType(data);
+    return IsFloat(data) || !is_int ? FloatOrFloat64(data) : WidenedType(data);
   }
 
   Value Lower(Lowering& b) const {

@@ -7,6 +7,7 @@
 
 #include "core/ops/family.h"
 #include "core/ops/lowering.h"
+#include "core/ops/mxnet/extreme_search.h"
 #include "core/ops/mxnet/numpy/reduced_axes.h"
 #include "core/ops/mxnet/reals.h"
 #include "core/ops/mxnet/variants.h"
@@ -113,12 +114,8 @@ struct Spread : NumpyAxes {
   }
 };
 
-struct ArgExtreme {
-  ReduceOp op = ReduceOp::kArgMax;
-  std::optional<int64_t> axis{};
-  bool keepdims = false;
-
-  static std::vector<ArgExtreme> Variants() { return {{}, {ReduceOp::kArgMin}}; }
+struct ArgExtreme : ExtremeSearch {
+  static std::vector<ArgExtreme> Variants() { return {{}, {{ReduceOp::kArgMin}}}; }
 
   void Declare(auto& s) {
     if (op == ReduceOp::kArgMax) {
@@ -126,9 +123,7 @@ struct ArgExtreme {
     } else {
       s.Op("_npi_argmin", "The position of the first NaN or least element, as int64.");
     }
-    s.Attr("axis", axis, "The axis to search; all elements in order if None.");
-    s.Attr("keepdims", keepdims, "Leave that axis with a size of 1.");
-    s.Input("data");
+    DeclareSearch(s);
   }
 
   NumpyAxes Axes() const { return {axis ? std::optional(Ints{*axis}) : std::nullopt, keepdims}; }
